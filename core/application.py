@@ -1,0 +1,47 @@
+"""One ASGI application out of the hot routes, the static files and Django."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from servestatic import ServeStaticASGI
+
+from core import postgres, redis
+from core.handler import Gate
+from core.hot import Receive, Route, Router, Scope, Send
+
+Closer = Callable[[], Awaitable[None]]
+
+_closers: list[Closer] = [postgres.close, redis.close]
+
+
+def on_shutdown(closer: Closer) -> Closer:
+    """Await this when the server stops, before the pools close."""
+    _closers.insert(0, closer)
+    return closer
+
+
+class Application:
+    def __init__(self, routes: Iterable[Route]) -> None:
+        # Files are served from where they are installed, so nothing has to be collected.
+        static = ServeStaticASGI(Gate(), autorefresh=settings.DEBUG, max_age=600)
+        folders = [
+            storage.location
+            for finder in get_finders()
+            for storage in finder.storages.values()  # type: ignore[attr-defined]
+        ]
+        for folder in reversed(folders):  # Last added wins, as first found does in Django.
+            static.add_files(Path(folder), prefix="/static/")
+        self.router = Router(routes, otherwise=static)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            await self.router(scope, receive, send)
+            return
+        await receive()
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        for closer in _closers:
+            await closer()
+        await send({"type": "lifespan.shutdown.complete"})

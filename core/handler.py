@@ -1,0 +1,71 @@
+"""The way from the router into Django."""
+
+from collections.abc import AsyncIterator, Iterator
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.core.handlers.asgi import ASGIHandler
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+
+from core.bodies import MAX_BODY_BYTES
+from core.hot import Receive, Request, Scope, Send
+from core.hot.types import Message
+from core.proxies import is_trusted_proxy
+from core.refusals import BadInput, TooLarge
+
+
+class DjangoHandler(ASGIHandler):
+    """Runs middleware and view in one visit to the request's thread, not two per middleware."""
+
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+
+    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
+        response = await sync_to_async(self.get_response)(request)
+        if isinstance(response, StreamingHttpResponse) and not response.is_async:
+            # Left synchronous, the whole download would be gathered in memory first.
+            response.streaming_content = _pull(iter(response))
+        return response
+
+
+class Gate:
+    """Applies what a trusted proxy says, and refuses what no view should have to."""
+
+    def __init__(self) -> None:
+        self.django = DjangoHandler()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        if "\x00" in scope["path"]:
+            raise BadInput("bad_path", "The path holds a NUL character.")
+        _ = request.query
+        is_upload = scope["path"].startswith("/admin/") and request.header(b"cookie")
+        limit = settings.MAX_UPLOAD_BYTES if is_upload else MAX_BODY_BYTES
+        if int(request.header(b"content-length") or 0) > limit:
+            raise TooLarge(limit)
+
+        peer = (scope.get("client") or [""])[0]
+        if is_trusted_proxy(peer) and request.header(b"x-forwarded-proto") == "https":
+            scope["scheme"] = "https"
+        scope["client"] = (request.address, 0)
+        scope["path"] = settings.URL_PREFIX + scope["path"]
+        await self.django(dict(scope), _limited(receive, limit), send)
+
+
+def _limited(receive: Receive, limit: int) -> Receive:
+    left = limit
+
+    async def receive_within_limit() -> Message:
+        nonlocal left
+        message = await receive()
+        left -= len(message.get("body", b""))
+        if left < 0:
+            raise TooLarge(limit)
+        return message
+
+    return receive_within_limit
+
+
+async def _pull(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+    while (chunk := await sync_to_async(lambda: next(chunks, None))()) is not None:
+        yield chunk

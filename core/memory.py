@@ -1,0 +1,22 @@
+"""A register of what the process keeps in memory, so that it can all be dropped at once."""
+
+from typing import Protocol, TypeVar
+
+
+class Clearable(Protocol):
+    def clear(self) -> None: ...
+
+
+T = TypeVar("T", bound=Clearable)
+
+_caches: list[Clearable] = []
+
+
+def remember(cache: T) -> T:
+    _caches.append(cache)
+    return cache
+
+
+def forget_all() -> None:
+    for cache in _caches:
+        cache.clear()

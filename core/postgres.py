@@ -1,0 +1,50 @@
+"""Prepared reads on the event loop, for routes that cannot afford a thread and the ORM."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import psycopg
+from django.conf import settings
+from django.db import connections
+from psycopg_pool import AsyncConnectionPool
+
+POOL_SIZE = 4
+
+_pools: WeakKeyDictionary[asyncio.AbstractEventLoop, AsyncConnectionPool] = WeakKeyDictionary()
+
+
+async def fetch(sql: str, params: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:
+    pool = await _get_pool()
+    connection = await pool.getconn()
+    try:
+        cursor = await connection.execute(sql, params, prepare=True)
+        return await cursor.fetchall()
+    except psycopg.OperationalError:
+        if connection.broken:  # So are the others: don't let each fail a request of its own.
+            await pool.drain()
+        raise
+    finally:
+        await pool.putconn(connection)
+
+
+async def close() -> None:
+    if pool := _pools.pop(asyncio.get_running_loop(), None):
+        await pool.close()
+
+
+async def _get_pool() -> AsyncConnectionPool:
+    loop = asyncio.get_running_loop()
+    if (pool := _pools.get(loop)) is None:
+        params = connections["default"].get_connection_params()
+        for for_django_only in ("cursor_factory", "context", "prepare_threshold"):
+            del params[for_django_only]
+        pool = _pools[loop] = AsyncConnectionPool(
+            kwargs={**params, "autocommit": True},
+            open=False,
+            **{**settings.DATABASES["default"]["OPTIONS"]["pool"], "max_size": POOL_SIZE},
+        )
+    if pool.closed:
+        await pool.open()
+    return pool

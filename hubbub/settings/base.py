@@ -1,0 +1,108 @@
+"""Django itself, and where Hubbub lives."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+DATA_DIR = Path(env.str("HUBBUB_DATA_DIR"))
+
+DEBUG = env.bool("HUBBUB_DEBUG", default=False)
+
+_public = urlsplit(env.str("HUBBUB_PUBLIC_URL", default="http://127.0.0.1:8000").strip())
+if _public.scheme not in {"http", "https"} or not _public.hostname:
+    raise ImproperlyConfigured("Set HUBBUB_PUBLIC_URL to a URL like https://comments.example.")
+PUBLIC_HOST = _public.hostname
+PUBLIC_ORIGIN = f"{_public.scheme}://{_public.netloc.lower()}"
+URL_PREFIX = _public.path.rstrip("/")
+PUBLIC_URL = PUBLIC_ORIGIN + URL_PREFIX
+FORCE_SCRIPT_NAME = URL_PREFIX or None
+
+HUBBUB_APPS = [
+    app
+    for app in (
+        "demo",
+        "transfer",
+        "notifications",
+        "moderation",
+        "signin",
+        "live",
+        "comments",
+        "sites",
+    )
+    if (_PACKAGE.parent / app / "apps.py").exists()
+]
+INSTALLED_APPS = [
+    "daphne",
+    "hubbub",
+    *HUBBUB_APPS,
+    "unfold",
+    "unfold.contrib.filters",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "core.middleware.RefusalMiddleware",
+]
+ROOT_URLCONF = "hubbub.urls"
+ASGI_APPLICATION = "hubbub.asgi.application"
+AUTH_USER_MODEL = "sites.Account"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = f"{URL_PREFIX}/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+MEDIA_ROOT = DATA_DIR / "files"
+MAX_UPLOAD_BYTES = 2 * 1024**3
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": env.str("HUBBUB_LOG_LEVEL", default="WARNING")},
+    "loggers": {
+        "django": {"handlers": []},
+        # A refusal is an answer, not an event; and some paths hold secrets.
+        "django.request": {"level": "ERROR"},
+    },
+}

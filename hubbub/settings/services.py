@@ -1,0 +1,40 @@
+"""PostgreSQL, Redis, Celery and mail."""
+
+from hubbub.settings.base import PUBLIC_HOST, env
+
+DATABASES = {"default": env.db_url("DATABASE_URL", engine="django.db.backends.postgresql")}
+DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+DATABASES["default"]["OPTIONS"] = {
+    "connect_timeout": 2,
+    # Giving up early on a reconnect keeps the pool from backing off for minutes in a long outage.
+    "pool": {"min_size": 1, "max_size": 8, "timeout": 3, "reconnect_timeout": 2},
+    **DATABASES["default"].get("OPTIONS", {}),
+}
+
+REDIS_URLS = env.str("REDIS_URL").replace(",", " ").split()
+CHANNEL_LAYERS = {
+    "default": {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": REDIS_URLS, "prefix": "hubbub"},
+    }
+}
+CACHES = {
+    "default": {
+        "BACKEND": "core.cache.RedisCache",
+        "LOCATION": REDIS_URLS[0],
+        "KEY_PREFIX": "cache",
+    }
+}
+
+CELERY_BROKER_URL = REDIS_URLS[0].replace("unix://", "redis+socket://")
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+
+MAIL_ENABLED = bool(env.str("EMAIL_URL", default=""))
+if MAIL_ENABLED:
+    vars().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("HUBBUB_MAIL_FROM", default=f"Hubbub <hubbub@{PUBLIC_HOST}>")
