@@ -1,0 +1,57 @@
+/** The HTTP client. No request carries a cookie. */
+
+/** A refusal from the server or, with status 0 and the code "offline", no answer at all. */
+export class ApiError extends Error {
+  /** @param {number} status @param {{code?: string, detail?: string}} [body] */
+  constructor(status, { code = "offline", detail = "" } = {}) {
+    super(detail);
+    this.status = status;
+    this.code = code;
+    this.detail = detail;
+  }
+}
+
+/**
+ * The address of a route, under whatever prefix Hubbub is served at.
+ * A path that starts with a slash came from the server, and has the prefix already.
+ * @param {string} path Such as "comments/counts".
+ * @param {Record<string, string> | string[][]} [query]
+ */
+export function apiUrl(path, query) {
+  // This file is served from PREFIX/widget/VERSION/core/.
+  const url = new URL(path, new URL("../../..", import.meta.url));
+  if (query) url.search = `${new URLSearchParams(query)}`;
+  return url;
+}
+
+/**
+ * @typedef {object} Call
+ * @property {Record<string, string> | string[][]} [query]
+ * @property {object} [body] Sent as JSON.
+ * @property {Record<string, string>} [headers]
+ * @property {AbortSignal} [signal]
+ * @property {RequestCache} [cache]
+ * @property {boolean} [keepalive]
+ */
+
+/**
+ * Call a route and return its JSON, if it has any. Throws an ApiError.
+ * @param {string} method @param {string} path @param {Call} [call]
+ * @returns {Promise<any>}
+ */
+export async function api(method, path, { query, body, headers, ...options } = {}) {
+  const response = await fetch(apiUrl(path, query), {
+    ...options,
+    method,
+    credentials: "omit",
+    headers: { ...headers, ...(body && { "Content-Type": "application/json" }) },
+    body: JSON.stringify(body),
+  }).catch(() => {
+    throw new ApiError(0);
+  });
+  const answer = await response.json().catch(() => undefined);
+  if (!response.ok || (response.status == 200 && !answer)) {
+    throw new ApiError(response.status, answer);
+  }
+  return answer;
+}

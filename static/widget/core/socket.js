@@ -1,0 +1,56 @@
+import { apiUrl } from "./core.js";
+
+const FIRST_DELAY_MS = 1000;
+const LONGEST_DELAY_MS = 30000;
+
+/**
+ * Keep a WebSocket open. Retries wait a random, growing time, so that a crowd does not return at once.
+ * @param {string} path
+ * @param {object} options
+ * @param {Record<string, string>} [options.query]
+ * @param {(frame: any) => void} options.onframe
+ * @param {() => void} [options.onopen]
+ * @param {(failures: number, final: boolean) => void} [options.onclose]
+ *   `failures` counts closes since the last frame; `final` means the server said not to retry.
+ */
+export function connect(path, { query, onframe, onopen, onclose }) {
+  const url = apiUrl(path, query).href.replace("http", "ws");
+  /** @type {WebSocket | undefined} */
+  let socket;
+  let timer = 0;
+  let failures = 0;
+
+  function close() {
+    clearTimeout(timer);
+    removeEventListener("online", restart);
+    if (!socket) return;
+    socket.onclose = socket.onmessage = null;
+    socket.close();
+  }
+
+  function restart() {
+    close();
+    addEventListener("online", restart);
+    socket = new WebSocket(url);
+    socket.onopen = () => onopen?.();
+    socket.onmessage = ({ data }) => {
+      failures = 0;
+      onframe(JSON.parse(data));
+    };
+    socket.onclose = ({ code }) => {
+      const final = code >= 4400 && code < 4500;
+      const delay = Math.min(FIRST_DELAY_MS * 2 ** failures++, LONGEST_DELAY_MS);
+      if (final) close();
+      else timer = setTimeout(restart, delay * (0.5 + Math.random()));
+      onclose?.(failures, final);
+    };
+  }
+
+  /** Send a message, if the socket is open. @param {object} message */
+  function send(message) {
+    if (socket?.readyState == WebSocket.OPEN) socket.send(JSON.stringify(message));
+  }
+
+  restart();
+  return { send, restart, close };
+}

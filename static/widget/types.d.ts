@@ -1,0 +1,8 @@
+declare module "*.css" {
+  const sheet: CSSStyleSheet;
+  export default sheet;
+}
+
+declare var trustedTypes:
+  | { createPolicy<Rules>(name: string, rules: Rules): Rules }
+  | undefined;
