@@ -1,0 +1,1 @@
+"""What runs before and around Django: the data folder, its services and the processes of `up`."""
