@@ -2,10 +2,11 @@
 
 /** A refusal from the server or, with status 0 and the code "offline", no answer at all. */
 export class ApiError extends Error {
-  /** @param {number} status @param {{code?: string, detail?: string}} [body] */
-  constructor(status, { code = "offline", detail = "" } = {}) {
+  /** @param {Response} [response] @param {{code?: string, detail?: string}} [body] */
+  constructor(response, { code = "offline", detail = "" } = {}) {
     super(detail);
-    this.status = status;
+    this.status = response?.status ?? 0;
+    this.retryAfter = Number(response?.headers.get("Retry-After") ?? 0);
     this.code = code;
     this.detail = detail;
   }
@@ -47,11 +48,9 @@ export async function api(method, path, { query, body, headers, ...options } = {
     headers: { ...headers, ...(body && { "Content-Type": "application/json" }) },
     body: JSON.stringify(body),
   }).catch(() => {
-    throw new ApiError(0);
+    throw new ApiError();
   });
   const answer = await response.json().catch(() => undefined);
-  if (!response.ok || (response.status == 200 && !answer)) {
-    throw new ApiError(response.status, answer);
-  }
+  if (!response.ok || (response.status == 200 && !answer)) throw new ApiError(response, answer);
   return answer;
 }

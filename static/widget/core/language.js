@@ -26,7 +26,7 @@ const catalogues = {};
  */
 export async function translator(host, area, english) {
   const language = languageOf(host);
-  const url = `${new URL(`../${area}/strings/${language}.json`, import.meta.url)}`;
+  const url = new URL(`../${area}/strings/${language}.json`, import.meta.url).href;
   const catalogue =
     language == "en" ? english : await (catalogues[url] ??= api("GET", url).catch(() => english));
   const plurals = new Intl.PluralRules(language);

@@ -4,7 +4,15 @@ const FIRST_DELAY_MS = 1000;
 const LONGEST_DELAY_MS = 30000;
 
 /**
- * Keep a WebSocket open. Retries wait a random, growing time, so that a crowd does not return at once.
+ * Milliseconds to wait after so many failures: growing, and random, so a crowd does not return at once.
+ * @param {number} failures
+ */
+export function retryDelay(failures) {
+  return Math.min(FIRST_DELAY_MS * 2 ** (failures - 1), LONGEST_DELAY_MS) * (0.5 + Math.random());
+}
+
+/**
+ * Keep a WebSocket open.
  * @param {string} path
  * @param {object} options
  * @param {Record<string, string>} [options.query]
@@ -39,9 +47,9 @@ export function connect(path, { query, onframe, onopen, onclose }) {
     };
     socket.onclose = ({ code }) => {
       const final = code >= 4400 && code < 4500;
-      const delay = Math.min(FIRST_DELAY_MS * 2 ** failures++, LONGEST_DELAY_MS);
+      failures++;
       if (final) close();
-      else timer = setTimeout(restart, delay * (0.5 + Math.random()));
+      else timer = setTimeout(restart, retryDelay(failures));
       onclose?.(failures, final);
     };
   }
