@@ -73,3 +73,11 @@ class SplitKey(models.BaseConstraint):
             key=schema_editor.quote_name(f"{model._meta.db_table}_pkey"),
             columns=", ".join(map(schema_editor.quote_name, columns)),
         )
+
+
+def update(row: models.Model, **values: Any) -> None:
+    """Write these fields alone, on the row's own shard."""
+    column = row.split_by  # type: ignore[attr-defined]
+    type(row)._base_manager.filter(pk=row.pk, **{column: getattr(row, column)}).update(**values)
+    for name, value in values.items():
+        setattr(row, name, value)

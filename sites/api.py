@@ -1,0 +1,95 @@
+"""The base of every API view that takes a token, and signing in and out."""
+
+from functools import cached_property
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api import ApiView
+from sites import sessions, tokens
+from sites.access import check_origin, get_site
+from sites.models import Badge, Commenter, Token
+
+
+class _NeedsToken(AutoSchema):
+    def get_auth(self) -> list[dict[str, list[str]]]:
+        return [{"token": []}]
+
+
+class SiteView(ApiView):
+    """Checks the token, and the Origin against the token's site, before anything else."""
+
+    schema = _NeedsToken()
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method in self.allowed_methods:
+            check_origin(self.commenter.site, self.origin)
+
+    @cached_property
+    def session(self) -> Token:
+        return tokens.get_token(self.token)
+
+    @property
+    def commenter(self) -> Commenter:
+        return self.session.commenter
+
+
+class SignInSerializer(serializers.Serializer[Any]):
+    site = serializers.CharField(max_length=100)
+    name = serializers.CharField(required=False, allow_blank=True, help_text="For a guest.")
+    sso = serializers.CharField(required=False, help_text="A JWT that the host site signed.")
+
+
+class UserSerializer(serializers.Serializer[Commenter]):
+    id = serializers.CharField()
+    name = serializers.CharField()
+    badge = serializers.ChoiceField(Badge.values)
+
+
+class SessionSerializer(serializers.Serializer[Any]):
+    token = serializers.CharField()
+    expires = serializers.DateTimeField()
+    user = UserSerializer()
+
+
+class CurrentSessionSerializer(serializers.Serializer[Token]):
+    expires = serializers.DateTimeField()
+    user = UserSerializer(source="commenter")
+
+
+def start_session(commenter: Commenter) -> dict[str, Any]:
+    """Issue a token, and describe it as every way of signing in does."""
+    issued = tokens.issue_token(commenter)
+    return dict(SessionSerializer({**issued._asdict(), "user": commenter}).data)
+
+
+class Sessions(ApiView):
+    @extend_schema(request=SignInSerializer, responses={201: SessionSerializer})
+    def post(self, request: Request) -> Response:
+        """Sign in as a guest, or with the host site's SSO claim."""
+        body = self.read_body(SignInSerializer)
+        site = get_site(body["site"])
+        check_origin(site, self.origin)
+        if "sso" in body:
+            who = sessions.sign_in_with_sso(site=site, signed=body["sso"], address=self.address)
+        else:
+            who = sessions.sign_in_guest(site=site, name=body.get("name", ""), address=self.address)
+        return Response(start_session(who), 201)
+
+
+class CurrentSession(SiteView):
+    @extend_schema(responses=CurrentSessionSerializer)
+    def get(self, request: Request) -> Response:
+        """Who the token belongs to."""
+        return Response(CurrentSessionSerializer(self.session).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request) -> Response:
+        """Sign out: revoke the token."""
+        tokens.revoke_token(self.session)
+        return Response(status=204)

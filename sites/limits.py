@@ -1,0 +1,75 @@
+"""Rate limits, counted in Redis, or in this process while Redis is away."""
+
+import math
+import threading
+import time
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+import msgspec
+from cachetools import LRUCache, TTLCache
+
+from core.memory import remember
+from core.outages import REDIS_OUTAGES
+from core.redis import get_redis
+from core.refusals import TooFast
+
+REDIS_RETRY_SECONDS = 2
+
+# A window opens at a key's first use. The batch travels as one JSON value each way, which is
+# far cheaper for the client to pack than an argument per number.
+_COUNT = """
+local waits = {}
+for i, limit in ipairs(cjson.decode(ARGV[1])) do
+  local key = 'limit:' .. limit[1]
+  local used = redis.call('INCR', key)
+  if used == 1 then redis.call('EXPIRE', key, limit[3]) end
+  waits[i] = used > limit[2] and math.max(1, math.ceil(redis.call('PTTL', key) / 1000)) or 0
+end
+return cjson.encode(waits)
+"""
+
+_lock = threading.Lock()
+_windows: LRUCache[str, tuple[float, int]] = remember(LRUCache(maxsize=100_000))
+_outage: TTLCache[str, bool] = remember(TTLCache(maxsize=1, ttl=REDIS_RETRY_SECONDS))
+
+
+class Limit(NamedTuple):
+    key: str
+    most: int
+    seconds: int
+
+
+def check_limit(key: str, limit: int, seconds: int) -> None:
+    [wait] = use([Limit(key, limit, seconds)])
+    if wait:
+        raise too_fast(wait)
+
+
+def too_fast(wait: int) -> TooFast:
+    return TooFast("too_fast", f"That is too many in a row. Try again in {wait} s.", wait)
+
+
+def use(limits: Sequence[Limit]) -> list[int]:
+    """Count one use of each limit, and return the seconds to wait for each: 0 if within it."""
+    if not limits:
+        return []
+    with _lock:
+        if _outage.get("redis"):
+            return [_use_here(limit) for limit in limits]
+    try:
+        waits = get_redis().eval(_COUNT, 0, msgspec.json.encode(limits))
+    except REDIS_OUTAGES:
+        with _lock:
+            _outage["redis"] = True
+        return use(limits)
+    return msgspec.json.decode(cast("bytes", waits), type=list[int])
+
+
+def _use_here(limit: Limit) -> int:
+    now = time.monotonic()
+    ends, used = _windows.get(limit.key, (0.0, 0))
+    if ends <= now:
+        ends, used = now + limit.seconds, 0
+    _windows[limit.key] = ends, used + 1
+    return math.ceil(ends - now) if used >= limit.most else 0

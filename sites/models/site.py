@@ -1,0 +1,45 @@
+"""The tenant."""
+
+import secrets
+from urllib.parse import urlsplit
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from core.splits import IdField
+from sites.models.rules import Rules
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(36)
+
+
+class Site(Rules):
+    name: IdField[str, str] = IdField(primary_key=True, max_length=100)
+    title = models.CharField(max_length=100, blank=True)
+    origins = ArrayField(models.CharField(max_length=300), default=list, blank=True)
+    sso_secret = models.CharField("SSO secret", max_length=64, default=new_secret, editable=False)
+    filter_version = models.PositiveIntegerField(default=0, editable=False)
+    created = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.title or self.name
+
+    @property
+    def hosts(self) -> list[str]:
+        """The host names of the allowed origins, with no port, the site's main one first."""
+        return list(dict.fromkeys(urlsplit(origin).hostname or "" for origin in self.origins))
+
+
+class SpamFilter(models.Model):
+    """What a site's filter has learned. `Site.filter_version` tells caches when it changes."""
+
+    split_by = "site_id"
+
+    site = models.OneToOneField(Site, models.DO_NOTHING, primary_key=True, db_constraint=False)
+    weights = models.BinaryField()
+    trained = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Spam filter of {self.site_id}"

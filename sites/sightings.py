@@ -1,0 +1,63 @@
+"""Where a site's widget has been seen, and which origins were refused: the install check's data.
+
+It is kept in Redis, off the request's path, because a read never writes to the database.
+"""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple, cast
+
+from cachetools import TTLCache
+
+from core.memory import remember
+from core.outages import REDIS_OUTAGES
+from core.redis import get_redis
+from core.refusals import BadInput
+from sites.origins import clean_origin
+
+KEPT_PER_SITE = 10
+KEPT_FOR = timedelta(days=30)
+MAX_NOTES_PER_MINUTE = 5000
+
+_lock = threading.Lock()
+_noted: TTLCache[tuple[str, str], bool] = remember(TTLCache(MAX_NOTES_PER_MINUTE, ttl=60))
+_writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="sightings")
+
+
+class Sighting(NamedTuple):
+    origin: str
+    page_key: str
+    when: datetime
+
+
+def note_sighting(site_id: str, page_key: str, origin: str) -> None:
+    """Returns at once, from a thread or from the event loop."""
+    with _lock:
+        if (site_id, origin) in _noted or len(_noted) >= MAX_NOTES_PER_MINUTE:
+            return
+        _noted[site_id, origin] = True
+    _writer.submit(_write, site_id, page_key, origin)
+
+
+def get_sightings(site_id: str) -> list[Sighting]:
+    """The latest from each origin, newest first."""
+    found = get_redis(site_id).zrevrange(f"seen:{site_id}", 0, -1, withscores=True)
+    sightings: dict[str, Sighting] = {}
+    for entry, seconds in cast("list[tuple[bytes, float]]", found):
+        origin, _, page_key = entry.decode().partition(" ")
+        sightings.setdefault(
+            origin, Sighting(origin, page_key, datetime.fromtimestamp(seconds, UTC))
+        )
+    return list(sightings.values())
+
+
+def _write(site_id: str, page_key: str, origin: str) -> None:
+    key = f"seen:{site_id}"
+    with suppress(BadInput, *REDIS_OUTAGES):
+        if "://" in origin:
+            pipeline = get_redis(site_id).pipeline(transaction=False)
+            pipeline.zadd(key, {f"{clean_origin(origin)} {page_key[:300]}": time.time()})
+            pipeline.zremrangebyrank(key, 0, -KEPT_PER_SITE - 1).expire(key, KEPT_FOR).execute()

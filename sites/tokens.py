@@ -1,0 +1,100 @@
+"""Bearer tokens. The host page's scripts can read one, so it is good for one site only."""
+
+import hashlib
+import re
+import secrets
+from base64 import urlsafe_b64encode
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from core.refusals import BadToken
+from sites.access import get_staff_role
+from sites.models import Account, Commenter, Provider, Site, Token
+
+MODERATOR_LIFETIME = timedelta(hours=1)
+SSO_LIFETIME = timedelta(days=1)
+LIFETIME = timedelta(days=365)
+
+# The site's name leads, so that looking a token up goes to one shard.
+_TOKEN = re.compile(r"([a-z0-9.-]{1,100})_[0-9a-f]{48}")
+
+
+class Issued(NamedTuple):
+    token: str
+    expires: datetime
+
+
+def issue_token(commenter: Commenter) -> Issued:
+    token = f"{commenter.site_id}_{secrets.token_hex(24)}"
+    if commenter.role:
+        lifetime = MODERATOR_LIFETIME
+    else:
+        lifetime = SSO_LIFETIME if commenter.provider == Provider.SSO else LIFETIME
+    row = Token.objects.create(
+        digest=_digest(token),
+        site_id=commenter.site_id,
+        commenter=commenter,
+        moderates=bool(commenter.role),
+        expires=timezone.now() + lifetime,
+    )
+    return Issued(token, row.expires)
+
+
+def revoke_token(token: Token) -> None:
+    Token.objects.filter(site_id=token.site_id, digest=token.digest).delete()
+
+
+def get_token(token: str) -> Token:
+    if (found := _find([token]).get(token)) is None:
+        raise bad_token()
+    return found
+
+
+def get_commenter(token: str) -> Commenter:
+    return get_token(token).commenter
+
+
+def get_commenters(tokens: Iterable[str]) -> dict[str, Commenter]:
+    """Bad tokens are left out; `bad_token()` is the answer to them."""
+    return {token: found.commenter for token, found in _find(tokens).items()}
+
+
+def bad_token() -> BadToken:
+    return BadToken("bad_token", "Sign in first: the token is missing, expired or revoked.")
+
+
+def _find(tokens: Iterable[str]) -> dict[str, Token]:
+    by_site: dict[str, dict[str, str]] = defaultdict(dict)
+    for token in tokens:
+        if match := _TOKEN.fullmatch(token):
+            by_site[match[1]][_digest(token)] = token
+    found = {}
+    for site in Site.objects.filter(name__in=by_site):
+        digests = by_site[site.name]
+        rows = Token.objects.select_related("commenter").filter(
+            site=site, commenter__site=site, digest__in=digests, expires__gt=timezone.now()
+        )
+        for row in rows:
+            row.commenter.site = site
+            row.commenter.role = _current_role(row)
+            found[digests[row.digest]] = row
+    return found
+
+
+def _current_role(token: Token) -> str:
+    """A token from before a promotion gains nothing, and one from before a demotion loses it."""
+    commenter = token.commenter
+    if not token.moderates:
+        return ""
+    if commenter.provider != Provider.ACCOUNT:
+        return commenter.role
+    account = Account.objects.filter(pk=commenter.account_id).first()
+    return get_staff_role(account, commenter.site_id) if account else ""
+
+
+def _digest(token: str) -> str:
+    return urlsafe_b64encode(hashlib.sha256(token.encode()).digest()).decode().rstrip("=")
