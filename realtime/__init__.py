@@ -1,0 +1,1 @@
+"""Getting messages from any process to open sockets and streams. It knows no model."""

@@ -1,0 +1,84 @@
+"""The process's one ear on the channel layer.
+
+The hub subscribes to a group when it gains its first listener here, and leaves after the last.
+Pub/sub loses messages silently, so a listener that must stay right also rechecks the database.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from uuid import uuid4
+
+from channels.layers import get_channel_layer
+from redis import RedisError
+
+from realtime.loops import per_loop, spawn
+
+logger = logging.getLogger(__name__)
+
+Message = dict[str, Any]
+Listener = Callable[[Message], None]
+
+RETRY_SECONDS = 0.5
+PATIENCE_SECONDS = 0.25
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.listeners: dict[str, set[Listener]] = {}
+        self._layer = get_channel_layer()
+        self._channel = f"hub.{uuid4().hex}"
+        self._syncing: dict[str, asyncio.Task[None]] = {}
+        spawn(self._receive())
+
+    async def subscribe(self, group: str, listener: Listener) -> None:
+        """Call the listener with each message. With Redis away, return and keep trying."""
+        if group not in self.listeners:
+            self.listeners[group] = set()
+            self._start_sync(group)
+        self.listeners[group].add(listener)
+        if task := self._syncing.get(group):
+            await asyncio.wait([task], timeout=PATIENCE_SECONDS)
+
+    def unsubscribe(self, group: str, listener: Listener) -> None:
+        self.listeners[group].remove(listener)
+        if not self.listeners[group]:
+            del self.listeners[group]
+            self._start_sync(group)
+
+    def _start_sync(self, group: str) -> None:
+        if group not in self._syncing:
+            self._syncing[group] = spawn(self._sync(group))
+
+    async def _sync(self, group: str) -> None:
+        """Make Redis agree with `listeners`, which may change while this waits."""
+        subscribed = None
+        while subscribed != (wanted := group in self.listeners):
+            change = self._layer.group_add if wanted else self._layer.group_discard
+            try:
+                await change(group, self._channel)
+                subscribed = wanted
+            except (RedisError, OSError):
+                subscribed = None
+                await asyncio.sleep(RETRY_SECONDS)
+        del self._syncing[group]
+
+    async def _receive(self) -> None:
+        # Never cancelled: the layer would take that as the end of the channel.
+        while True:
+            # Only the first call touches Redis, and it opens the channel even when that fails.
+            with suppress(RedisError, OSError):
+                envelope = await self._layer.receive(self._channel)
+                self._deliver(envelope["group"], envelope["message"])
+
+    def _deliver(self, group: str, message: Message) -> None:
+        for listener in tuple(self.listeners.get(group, ())):
+            try:
+                listener(message)
+            except Exception:
+                logger.exception("A listener failed")
+
+
+get_hub = per_loop(Hub)
