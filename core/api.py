@@ -1,53 +1,19 @@
 """Django REST framework, set up to speak exactly like the hot routes."""
 
-from collections.abc import Iterable, Mapping
-from typing import IO, Any, TypeVar
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
-import msgspec
 from django.http import Http404
 from rest_framework import exceptions, serializers, views
-from rest_framework.negotiation import BaseContentNegotiation
-from rest_framework.parsers import BaseParser
-from rest_framework.renderers import BaseRenderer
-from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.bodies import decode_body
+from core.formats import AlwaysJson
 from core.headers import bearer_token, foreign_origin
 from core.hot import CORS
 from core.outages import OUTAGES, refuse_outage
 from core.refusals import BadInput, Refusal
-from core.schema import JSON
 
 S = TypeVar("S", bound=serializers.Serializer[Any])
-
-
-class Parser(BaseParser):
-    media_type = JSON
-
-    def parse(self, stream: IO[bytes], *_: Any, **__: Any) -> dict[str, Any]:
-        return decode_body(stream.read(), dict[str, Any])
-
-
-class Renderer(BaseRenderer):
-    """Renders msgspec structs as well as plain data."""
-
-    media_type = JSON
-    format = "json"
-    charset = None
-
-    def render(self, data: Any, *_: Any, **__: Any) -> bytes:
-        return b"" if data is None else msgspec.json.encode(data, enc_hook=str)
-
-
-class AlwaysJson(BaseContentNegotiation):
-    def select_parser(self, _: Request, parsers: Iterable[BaseParser]) -> BaseParser:
-        return next(iter(parsers))
-
-    def select_renderer(
-        self, _: Request, renderers: Iterable[BaseRenderer], *__: Any, **___: Any
-    ) -> tuple[BaseRenderer, str]:
-        return next(iter(renderers)), JSON
 
 
 class ApiView(views.APIView):

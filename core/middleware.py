@@ -31,5 +31,5 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return JsonResponse(refusal.body, status=refusal.status, headers=refusal.headers | CORS)
 
 
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:  # noqa: ARG001
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refuse(request, Missing("not_found", "There is nothing at this address."))

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 
-class Refusal(Exception):  # noqa: N818
+class Refusal(Exception):
     """A stable `code` for programs and a `detail` sentence for people."""
 
     status: ClassVar[int]

@@ -20,7 +20,7 @@ class IdField(models.CharField[_Set, _Get]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{"db_collation": "C", **kwargs})
 
-    def db_type(self, connection: BaseDatabaseWrapper) -> str:  # noqa: ARG002
+    def db_type(self, connection: BaseDatabaseWrapper) -> str:
         # Spelled "varchar", it gets a second index for LIKE, which the C collation makes needless.
         return f"character varying({self.max_length})"
 

@@ -19,14 +19,14 @@ REDIS_RETRY_SECONDS = 2
 # A window opens at a key's first use. The batch travels as one JSON value each way, which is
 # far cheaper for the client to pack than an argument per number.
 _COUNT = """
-local waits = {}
-for i, limit in ipairs(cjson.decode(ARGV[1])) do
-  local key = 'limit:' .. limit[1]
+local counts = {}
+for i, window in ipairs(cjson.decode(ARGV[1])) do
+  local key = 'limit:' .. window[1]
   local used = redis.call('INCR', key)
-  if used == 1 then redis.call('EXPIRE', key, limit[3]) end
-  waits[i] = used > limit[2] and math.max(1, math.ceil(redis.call('PTTL', key) / 1000)) or 0
+  if used == 1 then redis.call('EXPIRE', key, window[2]) end
+  counts[i] = {used, math.max(1, math.ceil(redis.call('PTTL', key) / 1000))}
 end
-return cjson.encode(waits)
+return cjson.encode(counts)
 """
 
 _lock = threading.Lock()
@@ -52,24 +52,32 @@ def too_fast(wait: int) -> TooFast:
 
 def use(limits: Sequence[Limit]) -> list[int]:
     """Count one use of each limit, and return the seconds to wait for each: 0 if within it."""
-    if not limits:
+    hits = count_hits([(limit.key, limit.seconds) for limit in limits])
+    return [
+        left if used > limit.most else 0 for limit, (used, left) in zip(limits, hits, strict=True)
+    ]
+
+
+def count_hits(windows: Sequence[tuple[str, int]]) -> list[tuple[int, int]]:
+    """Add a hit to each (key, seconds), and return its (hits so far, seconds left)."""
+    if not windows:
         return []
     with _lock:
         if _outage.get("redis"):
-            return [_use_here(limit) for limit in limits]
+            return [_count_here(*window) for window in windows]
     try:
-        waits = get_redis().eval(_COUNT, 0, msgspec.json.encode(limits))
+        counts = get_redis().eval(_COUNT, 0, msgspec.json.encode(windows))
     except REDIS_OUTAGES:
         with _lock:
             _outage["redis"] = True
-        return use(limits)
-    return msgspec.json.decode(cast("bytes", waits), type=list[int])
+        return count_hits(windows)
+    return msgspec.json.decode(cast("bytes", counts), type=list[tuple[int, int]])
 
 
-def _use_here(limit: Limit) -> int:
+def _count_here(key: str, seconds: int) -> tuple[int, int]:
     now = time.monotonic()
-    ends, used = _windows.get(limit.key, (0.0, 0))
+    ends, used = _windows.get(key, (0.0, 0))
     if ends <= now:
-        ends, used = now + limit.seconds, 0
-    _windows[limit.key] = ends, used + 1
-    return math.ceil(ends - now) if used >= limit.most else 0
+        ends, used = now + seconds, 0
+    _windows[key] = ends, used + 1
+    return used + 1, math.ceil(ends - now)

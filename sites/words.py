@@ -77,7 +77,9 @@ def _look_alikes() -> dict[int, str]:
     """Unicode's confusables (UTS 39), as far as they imitate one Latin letter."""
     table = {}
     for letter, twins in confusables_data.items():
-        latin = [t["c"] for t in twins if t["c"].isascii() and t["c"].isalpha() and len(t["c"]) == 1]
+        latin = [
+            t["c"] for t in twins if t["c"].isascii() and t["c"].isalpha() and len(t["c"]) == 1
+        ]
         if len(letter) == 1 and letter.isalpha() and not letter.isascii() and latin:
             # Unicode files capital I under small l.
             table[ord(letter)] = "I" if latin[0] == "l" and letter.isupper() else latin[0]

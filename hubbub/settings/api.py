@@ -5,8 +5,8 @@ from hubbub.settings.base import PUBLIC_URL
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": [],
-    "DEFAULT_PARSER_CLASSES": ["core.api.Parser"],
-    "DEFAULT_RENDERER_CLASSES": ["core.api.Renderer"],
+    "DEFAULT_PARSER_CLASSES": ["core.formats.Parser"],
+    "DEFAULT_RENDERER_CLASSES": ["core.formats.Renderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "core.api.handle_exception",
     "UNAUTHENTICATED_USER": None,

@@ -21,6 +21,9 @@ except ValueError as error:
         f"HUBBUB_TRUSTED_PROXIES takes addresses and networks, like 127.0.0.1,10.0.0.0/8: {error}."
     ) from None
 
+# Taps a second, for each web worker. High, because a whole stadium can share one address.
+HEARTS_PER_ADDRESS = env.int("HUBBUB_HEARTS_PER_ADDRESS", default=20_000)
+
 _HTTPS = PUBLIC_ORIGIN.startswith("https:")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN]
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _HTTPS

@@ -15,7 +15,13 @@ REDIS_URLS = env.str("REDIS_URL").replace(",", " ").split()
 CHANNEL_LAYERS = {
     "default": {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": REDIS_URLS, "prefix": "hubbub"},
+        "CONFIG": {
+            "prefix": "hubbub",
+            "hosts": [
+                {"address": url, "socket_timeout": 2, "socket_connect_timeout": 1}
+                for url in REDIS_URLS
+            ],
+        },
     }
 }
 CACHES = {
