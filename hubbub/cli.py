@@ -1,22 +1,47 @@
 """The `hubbub` command: Django's commands, with the data folder's settings and services."""
 
+import os
 import sys
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
 
+from hubbub.database import check_database, check_migrated
+from hubbub.management.commands import up
 from hubbub.runtime.console import StartError
 from hubbub.runtime.environment import fill_environment
 from hubbub.runtime.folder import DataFolder
 from hubbub.runtime.keeper import running
 
-NEED_NO_SERVICES = {"help", "version", "--version", "check", "collectstatic", "spectacular"}
+NEED_NO_DATABASE = {"check", "diffsettings", "spectacular"}
+NEED_NO_TABLES = {
+    *("dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate"),
+    *("backup", "prepare", "restore"),
+}
 
 
 def main() -> None:
-    name = "help" if {"-h", "--help"} & set(sys.argv) or not sys.argv[1:] else sys.argv[1]
+    os.umask(0o077)  # What Hubbub writes holds personal data or secrets.
     try:
-        services = fill_environment(DataFolder.from_environment())
-        with running([] if name in NEED_NO_SERVICES else services):
-            execute_from_command_line()
-    except StartError as error:
+        run(sys.argv[1] if sys.argv[1:] else "help")
+    except (StartError, ImproperlyConfigured) as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit("Interrupted.")
+
+
+def run(name: str) -> None:
+    if name == "up":
+        up.Command().run_from_argv(sys.argv)
+        return
+    services = fill_environment(DataFolder.from_environment())
+    django.setup()
+    if name not in get_commands() or name in NEED_NO_DATABASE or {"-h", "--help"} & set(sys.argv):
+        execute_from_command_line()
+        return
+    with running(services):
+        check_database()
+        if name not in NEED_NO_TABLES:
+            check_migrated()
+        execute_from_command_line()

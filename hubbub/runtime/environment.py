@@ -2,6 +2,7 @@
 
 import os
 
+from hubbub.runtime.console import StartError
 from hubbub.runtime.folder import DataFolder
 from hubbub.runtime.services import SERVICES, Service
 
@@ -15,9 +16,16 @@ def fill_environment(folder: DataFolder) -> list[Service]:
     if not os.environ.get("HUBBUB_SECRET_KEY"):
         os.environ["HUBBUB_SECRET_KEY"] = folder.get_secret_key()
     if not os.environ.get("HUBBUB_PUBLIC_URL"):
-        os.environ["HUBBUB_PUBLIC_URL"] = folder.read("public_url") or DEFAULT_PUBLIC_URL
+        # The URL that `up` was last given, or else the address that it last listened on.
+        known = folder.read("public_url") or folder.read("local_url")
+        os.environ["HUBBUB_PUBLIC_URL"] = known or DEFAULT_PUBLIC_URL
     services = [kind(folder) for kind in SERVICES]
     for service in services:
         if not os.environ.get(service.variable):
             os.environ[service.variable] = service.url
+        elif os.environ[service.variable].partition("://")[0] not in service.schemes:
+            raise StartError(
+                f"{service.variable} must start with {service.schemes[0]}://. "
+                f"Leave it unset to use the embedded {service.title}."
+            )
     return [service for service in services if os.environ[service.variable] == service.url]

@@ -18,6 +18,7 @@ from hubbub.runtime import locks
 from hubbub.runtime.console import StartError
 from hubbub.runtime.folder import DataFolder
 from hubbub.runtime.services import SERVICES, STOP_SECONDS, Service
+from hubbub.runtime.spawning import spawn_module
 
 LOOK_SECONDS = 0.25
 READY_SECONDS = 120  # Enough to replay a full write-ahead log after a crash.
@@ -61,15 +62,12 @@ def ensure_keeper(folder: DataFolder) -> None:
     if not (lock := locks.try_take(folder.lock("keeper"))):
         return
     with lock, (folder.path / "keeper.log").open("ab") as log:
-        # In a session of its own, so that Ctrl-C leaves it to outlive the web workers.
-        process = subprocess.Popen(
-            [sys.executable, "-m", __name__, folder.path],
-            cwd=Path(__file__).parents[2],
+        process = spawn_module(
+            [__name__, str(folder.path)],
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
             pass_fds=[lock.fileno()],
-            start_new_session=True,
         )
         locks.name_holder(lock, process.pid)
     threading.Thread(target=process.wait, daemon=True).start()

@@ -24,6 +24,7 @@ class Service(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     variable: ClassVar[str]
+    schemes: ClassVar[tuple[str, ...]]
     stop_signal: ClassVar[signal.Signals]
 
     def __init__(self, folder: DataFolder) -> None:
@@ -68,6 +69,7 @@ class Postgres(Service):
     name = "postgres"
     title = "PostgreSQL"
     variable = "DATABASE_URL"
+    schemes = ("postgres", "postgresql")
     stop_signal = signal.SIGINT  # Its "fast" shutdown: roll back, checkpoint, exit.
     settings: ClassVar[dict[str, str]] = {
         "listen_addresses": "",
@@ -138,6 +140,7 @@ class Redis(Service):
     name = "redis"
     title = "Redis"
     variable = "REDIS_URL"
+    schemes = ("redis", "rediss", "unix")
     stop_signal = signal.SIGTERM
 
     @property

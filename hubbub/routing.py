@@ -1,0 +1,49 @@
+"""What load balancers and monitors ask."""
+
+import msgspec
+
+from core import postgres, threads
+from core.hot import Request, Response, get, json_response
+from core.outages import REDIS_OUTAGES
+from core.redis import get_async_redis
+from core.schema import Operation
+from hubbub.monitoring import METRICS_TYPE, check_may_read_metrics, render_metrics
+
+NO_STORE = {"Cache-Control": "no-store"}
+
+
+class Health(msgspec.Struct):
+    redis: bool
+
+
+async def liveness(_request: Request) -> Response:
+    return Response(headers=NO_STORE)
+
+
+async def readiness(_request: Request) -> Response:
+    await postgres.fetch("SELECT 1")
+    try:
+        has_redis = await get_async_redis().ping()
+    except REDIS_OUTAGES:
+        has_redis = False
+    return json_response(Health(redis=has_redis), headers=NO_STORE)
+
+
+async def metrics(request: Request) -> Response:
+    check_may_read_metrics(request.token)
+    return Response(await threads.run(render_metrics), headers=NO_STORE, content_type=METRICS_TYPE)
+
+
+routes = [
+    get("/livez", liveness, Operation("Whether this process answers", {200: None})),
+    get(
+        "/healthz",
+        readiness,
+        Operation(
+            "Whether this process is ready to serve",
+            {200: Health},
+            "It needs PostgreSQL. Without Redis, comments are still read and saved.",
+        ),
+    ),
+    get("/metrics", metrics),
+]
