@@ -11,16 +11,16 @@ POSTGRES_VERSION = 18
 REDIS_VERSION = 8
 
 
-def get_program(name: str) -> Path:
+def get_program(name: str, postgres_version: int = POSTGRES_VERSION) -> Path:
     cache = get_cache()
-    prefix = cache / f"postgresql-{POSTGRES_VERSION}-redis-{REDIS_VERSION}"
+    prefix = cache / f"postgresql-{postgres_version}-redis-{REDIS_VERSION}"
     if not (prefix / "complete").exists():
         umask = os.umask(0o022)  # Under root, PostgreSQL runs as a user who must read these.
         try:
             cache.mkdir(parents=True, exist_ok=True)
             with locks.take(cache / "lock"):
                 if not (prefix / "complete").exists():
-                    asyncio.run(install(prefix, downloads=cache / "downloads"))
+                    asyncio.run(install(prefix, postgres_version, downloads=cache / "downloads"))
                     (prefix / "complete").touch()
         except Exception as error:  # Rattler's errors have no base class of their own.
             raise StartError(
@@ -40,13 +40,13 @@ def get_cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "hubbub"
 
 
-async def install(prefix: Path, *, downloads: Path) -> None:
+async def install(prefix: Path, postgres_version: int, *, downloads: Path) -> None:
     import rattler  # noqa: PLC0415 - large, and needed on a first start only
 
-    say(f"Downloading PostgreSQL {POSTGRES_VERSION} and Redis {REDIS_VERSION} (55 MB, once)")
+    say(f"Downloading PostgreSQL {postgres_version} and Redis {REDIS_VERSION} (55 MB, once)")
     records = await rattler.solve(
         ["conda-forge"],
-        [f"postgresql {POSTGRES_VERSION}.*", f"redis-server {REDIS_VERSION}.*"],
+        [f"postgresql {postgres_version}.*", f"redis-server {REDIS_VERSION}.*"],
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )

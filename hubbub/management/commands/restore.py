@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from core import commands
+from hubbub.backups import restore_backup
+from hubbub.runtime.folder import DataFolder
+
+
+class Command(commands.Command):
+    help = "Read a file from `backup` into an empty data folder or database."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *_: Any, file: Path, **__: Any) -> None:
+        try:
+            restore_backup(file, DataFolder.from_environment())
+        except OSError as error:
+            raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
+        self.stdout.write(f"Restored {file}. Start Hubbub with `hubbub up`.")
