@@ -42,7 +42,8 @@ def fold(text: str) -> set[str]:
         return {text.lower()}
     text = _IGNORED.sub("", unicodedata.normalize("NFKC", text))
     table = _look_alikes()
-    return {text.casefold().translate(table), text.translate(table).casefold()}
+    forms = text.casefold().translate(table), text.translate(table).casefold()
+    return {_IGNORED.sub("", form) for form in forms}  # Folding İ leaves a dot behind.
 
 
 def _split(word_list: str) -> list[str]:
