@@ -5,6 +5,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+import django
 from celery import Celery
 from django.conf import settings
 
@@ -18,8 +19,6 @@ app.set_default()
 
 @app.on_after_finalize.connect
 def gather_schedule(**_: Any) -> None:
-    import django
-
     django.setup()
     for name in settings.HUBBUB_APPS:
         if find_spec(f"{name}.tasks"):

@@ -98,7 +98,9 @@ MAX_UPLOAD_BYTES = 2 * 1024**3
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "line": {"()": "hubbub.logs.Formatter", "fmt": "%(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": env.str("HUBBUB_LOG_LEVEL", default="WARNING")},
     "loggers": {

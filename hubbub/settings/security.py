@@ -9,6 +9,9 @@ from hubbub.settings.base import PUBLIC_HOST, PUBLIC_ORIGIN, URL_PREFIX, env
 
 SECRET_KEY = env.str("HUBBUB_SECRET_KEY")
 
+METRICS_TOKEN = env.str("HUBBUB_METRICS_TOKEN", default="")
+SIGNUP_ENABLED = env.bool("HUBBUB_SIGNUP", default=False)
+
 ALLOWED_HOSTS = [f"[{PUBLIC_HOST}]" if ":" in PUBLIC_HOST else PUBLIC_HOST]
 ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
 try:
