@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import Collection, Iterable
 from typing import Self
 
-from prometheus_client import Gauge
-
+from core.metrics import VIEWERS
 from realtime.frames import HEARTBEAT, Frame
 from realtime.hub import Message, get_hub
 from realtime.loops import per_loop, spawn
@@ -13,8 +12,6 @@ from realtime.viewers import Viewer
 
 # Keeps proxies from timing out, and shows a page, which cannot see pings, that the line is up.
 HEARTBEAT_SECONDS = 10
-
-VIEWERS = Gauge("hubbub_viewers", "Open sockets and streams", multiprocess_mode="livesum")
 
 
 class Room:

@@ -1,0 +1,1 @@
+"""Videos, their live comments and their hearts."""

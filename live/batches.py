@@ -1,0 +1,75 @@
+"""Two ways for many requests to share one trip to the database."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from typing import Generic, TypeVar
+
+from cachetools import TTLCache
+
+from core import threads
+from core.memory import remember
+from core.outages import OUTAGES, refuse_outage
+from core.refusals import Refusal, Unavailable
+from realtime.loops import spawn
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MAX_BATCH = 500
+MAX_WAITING = 20_000
+
+
+class Batcher(Generic[T, R]):
+    """Runs a sync function on all that arrived during its last run: group commit.
+
+    An item that comes alone goes at once, so batches grow only as the load does.
+    """
+
+    def __init__(self, handle: Callable[[Sequence[T]], Sequence[R | Refusal]]) -> None:
+        self._handle = handle
+        self._waiting: deque[tuple[T, asyncio.Future[R | Exception]]] = deque()
+        self._running: asyncio.Task[None] | None = None
+
+    async def submit(self, item: T) -> R:
+        if len(self._waiting) >= MAX_WAITING:
+            raise Unavailable("overloaded", "The server is too busy. Try again in a moment.")
+        future: asyncio.Future[R | Exception] = asyncio.get_running_loop().create_future()
+        self._waiting.append((item, future))
+        self._running = self._running or spawn(self._run())
+        if isinstance(answer := await future, Exception):
+            raise answer.with_traceback(None) if isinstance(answer, Refusal) else answer
+        return answer
+
+    async def _run(self) -> None:
+        while self._waiting:
+            batch = self._take(MAX_BATCH)
+            answers: Sequence[R | Exception]
+            try:
+                answers = await threads.run(self._handle, [item for item, _ in batch])
+            except OUTAGES as error:
+                batch += self._take(MAX_WAITING)  # They would only wait to hear the same.
+                answers = [refuse_outage(error)] * len(batch)
+            except Exception as error:
+                answers = [error] * len(batch)
+            for (_, future), answer in zip(batch, answers, strict=True):
+                if not future.cancelled():
+                    future.set_result(answer)
+        self._running = None
+
+    def _take(self, most: int) -> list[tuple[T, asyncio.Future[R | Exception]]]:
+        return [self._waiting.popleft() for _ in range(min(most, len(self._waiting)))]
+
+
+class Recent(Generic[R]):
+    """Loads each key once however many ask, and keeps the outcome for a moment."""
+
+    def __init__(self, *, seconds: float, most: int) -> None:
+        self._loads: TTLCache[Hashable, asyncio.Future[R]] = remember(TTLCache(most, seconds))
+
+    async def get(self, key: Hashable, load: Callable[[], Awaitable[R]]) -> R:
+        try:
+            loading = self._loads[key]
+        except KeyError:
+            loading = self._loads[key] = asyncio.ensure_future(load())
+        return await asyncio.shield(loading)

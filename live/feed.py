@@ -1,0 +1,173 @@
+"""One video's viewers in this process. Each tick: pick once, encode once, one write each."""
+
+import asyncio
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from core import metrics, threads
+from core.outages import OUTAGES
+from core.refusals import Missing, Refusal
+from live import queries
+from live.access import no_such_video
+from live.batches import Batcher
+from live.friends import Friends
+from live.ids import created_at
+from live.messages import News, group_of
+from live.pacing import Pacer
+from live.picking import PER_SECOND, Card, add_friends, pick
+from live.screen import Screen
+from live.watch import get_watch
+from realtime.frames import Frame
+from realtime.hub import Message
+from realtime.loops import per_loop, spawn
+from realtime.rooms import Room
+from realtime.viewers import Viewer
+
+# Long enough for the comments of one burst to be seen as a burst.
+GATHER_SECONDS = 0.02
+
+
+_get_friend_loader = per_loop(lambda: Batcher(queries.load_friends))
+
+
+class Feed(Room):
+    def __init__(self, video_id: str) -> None:
+        super().__init__(group_of(video_id))
+        self.video_id = video_id
+        self._site_id = ""
+        self._version = -1
+        self._screen = Screen()
+        self._friends = Friends()
+        self._pacer = Pacer()
+        self._greeting: Frame | None = None
+        self._has_news = asyncio.Event()
+        self._is_stale = asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def prepare(self) -> None:
+        await self._reload()
+        backlog, removed = await threads.run(queries.load_backlog, self.video_id)
+        self._screen.note_shown(backlog, to_all=True)
+        self._screen.remove(removed)
+        self._screen.changes.clear()  # The greeting says it all.
+        self._tasks = [spawn(self._send_news()), spawn(self._stay_fresh())]
+        get_watch().add(self)
+
+    def close(self) -> None:
+        super().close()
+        get_watch().discard(self)
+        for task in self._tasks:
+            task.cancel()
+
+    def hear(self, message: Message) -> None:
+        news = msgspec.convert(message, News)
+        self._screen.offer(news.comments)
+        self._screen.restore(news.restored)
+        self._screen.remove(news.removed)
+        self._screen.set_hearts(news.hearts)
+        if news.changed:
+            self._greeting = None
+            self._is_stale.set()
+        self._has_news.set()
+
+    def add(self, viewer: Viewer) -> None:
+        super().add(viewer)
+        self._greeting = self._greeting or Frame(self._screen.greet())
+        viewer.write(self._greeting)
+
+    def remove(self, viewer: Viewer) -> None:
+        super().remove(viewer)
+        self._friends.replace(viewer, ())
+
+    async def find_interests(self, token: str) -> Collection[str]:
+        site_id, friends = await _get_friend_loader().submit(token)
+        if site_id != self._site_id:
+            raise no_such_video()
+        return friends
+
+    def set_interests(self, viewer: Viewer, interests: Collection[str]) -> None:
+        self._friends.replace(viewer, interests)
+
+    def compare(self, version: int | None, hearts: int) -> None:
+        """Catch up with the database, in case a message was lost."""
+        if version != self._version:
+            self._is_stale.set()
+        self._screen.set_hearts(hearts)
+        self._has_news.set()
+
+    def set_audience(self, total: int) -> None:
+        self._screen.set_viewers(max(total, len(self.viewers)))
+        self._has_news.set()
+
+    async def _stay_fresh(self) -> None:
+        while await self._is_stale.wait():
+            self._is_stale.clear()
+            with suppress(*OUTAGES):  # The next comparison tries again.
+                try:
+                    await self._reload()
+                except Missing as missing:
+                    self._dismiss(missing)
+
+    async def _reload(self) -> None:
+        screen = self._screen
+        on_screen = {*screen.shown, *screen.waiting}
+        video, pinned, hidden = await threads.run(queries.load_standing, self.video_id, on_screen)
+        details = msgspec.structs.asdict(queries.describe(video))
+        screen.set_hearts(details.pop("hearts"))
+        screen.set_details(details)
+        screen.set_pinned(pinned)
+        # After a newer message this list may name a comment since restored; a reload follows.
+        if not self._is_stale.is_set():
+            screen.remove(hidden)
+        self._site_id, self._version, self._greeting = video.site_id, video.version, None
+        self._has_news.set()
+
+    def _dismiss(self, refusal: Refusal) -> None:
+        self._screen.remove(list(self._screen.shown))
+        self._greeting = None
+        for viewer in self.viewers:
+            viewer.close(4000 + refusal.status)
+
+    async def _send_news(self) -> None:
+        screen = self._screen
+        while await self._has_news.wait():
+            if screen.waiting or screen.changes:
+                await asyncio.sleep(GATHER_SECONDS)
+                waiting, viewers = len(screen.waiting), len(self.viewers)
+                if delay := self._pacer.delay(time.monotonic(), waiting=waiting, viewers=viewers):
+                    await asyncio.sleep(delay)
+            self._has_news.clear()
+            if screen.waiting or screen.changes:
+                self._tick()
+
+    @metrics.TICK_SECONDS.time()
+    def _tick(self) -> None:
+        screen = self._screen
+        cards, changes = list(screen.waiting.values()), screen.changes
+        screen.waiting, screen.changes, self._greeting = {}, {}, None
+        self._pacer.note_frame(time.monotonic(), len(cards))
+        picked = pick(cards)
+        screen.note_shown(picked, to_all=True)
+
+        def compose(chosen: list[Card], friends: Collection[Card] = ()) -> Frame:
+            frame: dict[str, Any] = {}
+            if chosen:
+                frame["comments"] = [card.show(friend=card in friends) for card in chosen]
+            if len(chosen) < len(cards):
+                frame["sample"] = {"shown": len(chosen), "of": len(cards)}
+            return Frame(frame | changes)
+
+        groups = self._friends.match(cards)
+        self.broadcast(compose(picked), self.viewers.difference(*groups.values()))
+        shown_to_some: set[Card] = set()
+        for friends, viewers in groups.items():
+            chosen = add_friends(picked, friends) if len(cards) > PER_SECOND else picked
+            shown_to_some.update(chosen)
+            self.broadcast(compose(chosen, friends), viewers)
+        screen.note_shown(shown_to_some, to_all=False)
+        if picked:
+            metrics.DELIVERY_SECONDS.observe(time.time() - created_at(picked[0].id).timestamp())

@@ -1,0 +1,45 @@
+"""What processes tell each other about a video, on its one group."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from live.models import LiveComment
+from live.picking import Card
+from realtime.publish import publish_on_commit
+from sites.models import Commenter, Provider
+
+
+class News(msgspec.Struct, omit_defaults=True):
+    comments: Sequence[Card] = ()
+    # Comments that may have been shown and removed before.
+    restored: Sequence[Card] = ()
+    removed: Sequence[str] = ()
+    hearts: int = 0
+    # The video's version has risen.
+    changed: bool = False
+
+
+def group_of(video_id: str) -> str:
+    return f"video.{video_id}"
+
+
+def announce(video_id: str, news: News) -> None:
+    publish_on_commit(group_of(video_id), msgspec.to_builtins(news))
+
+
+def make_card(comment: LiveComment, author: Commenter | None = None) -> Card:
+    return Card(
+        id=comment.id,
+        user=comment.author_name,
+        user_id=comment.author_id or "",
+        text=comment.text,
+        badge=comment.author_badge,
+        rating=comment.rating,
+        alias=sso_alias(author.subject) if author and author.provider == Provider.SSO else "",
+    )
+
+
+def sso_alias(subject: str) -> str:
+    """Friends are matched by this, because one may first sign in after the viewer did."""
+    return f"sso:{subject}"
