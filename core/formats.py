@@ -36,6 +36,6 @@ class AlwaysJson(BaseContentNegotiation):
         return next(iter(parsers))
 
     def select_renderer(
-        self, _: Request, renderers: Iterable[BaseRenderer], *__: Any, **___: Any
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
     ) -> tuple[BaseRenderer, str]:
         return next(iter(renderers)), JSON

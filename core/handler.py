@@ -1,6 +1,7 @@
 """The way from the router into Django."""
 
 from collections.abc import AsyncIterator, Iterator
+from typing import cast
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
@@ -8,7 +9,7 @@ from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 
 from core.bodies import MAX_BODY_BYTES
-from core.hot import Receive, Request, Scope, Send
+from core.hot import App, Receive, Request, Scope, Send
 from core.hot.types import Message
 from core.proxies import is_trusted_proxy
 from core.refusals import BadInput, TooLarge
@@ -32,7 +33,7 @@ class Gate:
     """Applies what a trusted proxy says, and refuses what no view should have to."""
 
     def __init__(self) -> None:
-        self.django = DjangoHandler()
+        self.django = cast("App", DjangoHandler())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)

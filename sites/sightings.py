@@ -60,4 +60,6 @@ def _write(site_id: str, page_key: str, origin: str) -> None:
         if "://" in origin:
             pipeline = get_redis(site_id).pipeline(transaction=False)
             pipeline.zadd(key, {f"{clean_origin(origin)} {page_key[:300]}": time.time()})
-            pipeline.zremrangebyrank(key, 0, -KEPT_PER_SITE - 1).expire(key, KEPT_FOR).execute()
+            pipeline.zremrangebyrank(key, 0, -KEPT_PER_SITE - 1)
+            pipeline.expire(key, KEPT_FOR)
+            pipeline.execute()

@@ -92,7 +92,7 @@ def _current_role(token: Token) -> str:
         return ""
     if commenter.provider != Provider.ACCOUNT:
         return commenter.role
-    account = Account.objects.filter(pk=commenter.account_id).first()
+    account = Account.objects.filter(pk=commenter.subject).first()
     return get_staff_role(account, commenter.site_id) if account else ""
 
 

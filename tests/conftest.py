@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 import uvicorn
 from django.conf import settings
+from django.core.management import call_command
 from django.db import connection, connections
 from django.test.utils import setup_databases
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 
-from core import memory
+from core import citus, memory
 from core.redis import get_redis
 
 pytest_plugins = ["tests.cast"]
@@ -46,11 +47,27 @@ def wait_for():
     return wait_until
 
 
+def set_up_cluster():
+    """A new database would lack the workers, so the given one is emptied and used."""
+    if not connection.settings_dict["NAME"].startswith("test"):
+        pytest.exit("The tests empty the Citus database, so its name must start with 'test'.")
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f'DROP TABLE IF EXISTS "{table}" CASCADE')
+    call_command("migrate", verbosity=0)
+    call_command("distribute")
+
+
 @pytest.fixture(scope="session")
 def django_db_setup(django_test_environment, django_db_blocker):
     """Replaces pytest-django's own: the server's threads must see what a test has written."""
     with django_db_blocker.unblock():
-        setup_databases(verbosity=0, interactive=False, serialized_aliases=())
+        if citus.is_citus():
+            set_up_cluster()
+        else:
+            connection.close()
+            connection.close_pool()
+            setup_databases(verbosity=0, interactive=False, serialized_aliases=())
         yield
         connections.close_all()
         connection.close_pool()

@@ -60,7 +60,7 @@ class Request:
 
     @property
     def address(self) -> str:
-        peer = (self.scope.get("client") or [""])[0]
+        peer: str = (self.scope.get("client") or [""])[0]
         if not settings.TRUSTED_PROXIES:
             return peer
         hops = (value for key, value in self.scope["headers"] if key == b"x-forwarded-for")

@@ -40,7 +40,7 @@ class Badge(models.TextChoices):
 class Commenter(models.Model):
     split_by = "site_id"
 
-    id: IdField[str, str] = IdField(
+    id: IdField[str | None, str] = IdField(
         primary_key=True, max_length=COMMENTER_ID_LENGTH, default=new_commenter_id, editable=False
     )
     site: Link[Site, Site] = Link(Site, related_name="+")
