@@ -1,0 +1,97 @@
+/** The account bar: who is writing. Everything past a guest's name loads on demand. */
+
+import { adopt, api, avatar, fill, h, translator } from "../core/core.js";
+import { explainer, forms } from "../core/reader.js";
+import barSheet from "./bar.css" with { type: "css" };
+import accountEnglish from "./strings/en.json" with { type: "json" };
+
+/**
+ * @typedef {object} Ways How a site lets readers sign in.
+ * @property {boolean} guests
+ * @property {boolean} email
+ * @property {{id: string, name: string}[]} providers
+ *
+ * @typedef {object} Bar What the dialogs need of the bar that opened them.
+ * @property {import("../core/session.js").Session} session
+ * @property {ShadowRoot} root
+ * @property {Ways} ways
+ * @property {string} name The reader's name, or as much of it as they have typed.
+ * @property {import("../core/language.js").Translate} t
+ * @property {(error: unknown) => string} explain
+ */
+
+/**
+ * @param {import("../core/session.js").Session} session
+ * @param {ShadowRoot} root
+ * @param {AbortSignal} [signal] Aborts when the bar is gone for good.
+ * @returns {HTMLElement & {ensureSignedIn(): Promise<boolean>}}
+ */
+export default function accountBar(session, root, signal) {
+  adopt(root, forms, barSheet);
+  const field = h("input", {
+    autocomplete: "nickname",
+    maxlength: 60,
+    dir: "auto",
+    oninput: () => report(""),
+    onkeydown: (event) => event.key == "Enter" && !event.isComposing && ensureSignedIn(),
+  });
+  // One button throughout, so that focus has somewhere to return to when a dialog closes.
+  const button = h("button", { type: "button", "aria-haspopup": "dialog", onclick: openDialog });
+  const problem = h("p", { class: "error", role: "alert" });
+  const bar = h("div", { class: "account", part: "account" });
+  const words = Promise.all([translator(root.host, "account", accountEnglish), explainer(root.host)]);
+  /** Until the server says otherwise; it checks again at sign-in. @type {Ways} */
+  let ways = { guests: true, email: false, providers: [] };
+  const waysKnown = api("GET", `sites/${encodeURIComponent(session.site)}`).then(
+    (answer) => ((ways = answer), draw()),
+    () => {},
+  );
+  /** @type {Promise<boolean> | undefined} */
+  let signingIn;
+
+  /** @param {string} message */
+  function report(message) {
+    problem.textContent = message;
+    field.ariaInvalid = `${!!message}`;
+  }
+
+  async function draw() {
+    const [t, explain] = await words;
+    const { user, ssoError } = session;
+    field.placeholder = field.ariaLabel = t("name");
+    field.hidden = !!user || !ways.guests;
+    button.className = user ? "me" : "";
+    button.ariaLabel = user ? t("accountOf", { name: user.name }) : null;
+    fill(button, user && avatar(user.name, user.id), h("bdi", {}, user?.name ?? t("signIn")));
+    problem.textContent = ssoError && !user ? explain(ssoError) : "";
+    if (!bar.firstChild) fill(bar, field, button, problem);
+  }
+
+  async function openDialog() {
+    const [[t, explain]] = await Promise.all([words, waysKnown]);
+    const name = session.user?.name ?? field.value;
+    await import("./dialogs.js").then(
+      (dialogs) => dialogs.default({ session, root, ways, name, t, explain }),
+      (error) => report(explain(error)),
+    );
+  }
+
+  async function signIn() {
+    const [[t, explain]] = await Promise.all([words, waysKnown, session.ready]);
+    if (session.user) return true;
+    if (!ways.guests) await openDialog();
+    else if (!field.value.trim()) report(t("nameMissing"));
+    else await session.signIn(field.value).catch((error) => report(explain(error)));
+    if (!session.user) field.focus();
+    return !!session.user;
+  }
+
+  /** A double click on Send makes one guest. */
+  function ensureSignedIn() {
+    return (signingIn ??= signIn().finally(() => (signingIn = undefined)));
+  }
+
+  session.addEventListener("change", draw, { signal });
+  draw();
+  return Object.assign(bar, { ensureSignedIn });
+}
