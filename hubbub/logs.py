@@ -5,11 +5,11 @@ import re
 
 PRIVATE = re.compile(
     r"""
-    (?<![\w.+-]) [\w.+-]+ @ [\w-]+ (?:\.[\w-]+)+                      # an e-mail address
-    | (?<![\w.]) \d{1,3} (?:\.\d{1,3}){3} (?!\w)                      # IPv4
-    | (?<![\w:]) (?:[0-9a-f]{0,4}:){2,7} (?:[0-9a-f]{1,4}) (?![\w:])  # IPv6, or a time of day
-    | (?<=Bearer\ ) \S+
-    | (?<![\w:.-]) (?=[\w:.-]*\d) [\w:.-]{32,}                        # long and random: a token
+    (?<![\w.+-]) [\w.+-]+ @ [\w-]+ (?:\.[\w-]+)+                        # an e-mail address
+    | (?<![\w.]) \d{1,3} (?:\.\d{1,3}){3} (?!\w)                        # IPv4
+    | (?<![\w:]) (?!\d\d:\d\d:\d\d\b(?!:\w)) (?:[0-9a-f]{0,4}:){2,7} [0-9a-f]{1,4} \b  # IPv6
+    | (?<![\w:.-]) (?= [\w:.-]*? (?:[0-9a-f]{32} | (?:[A-Z][a-z\d_-]{0,3}){4}[a-z]) )  # random,
+      [\w:.-]{32,}                                                      # and long: a token
     """,
     re.VERBOSE | re.ASCII,
 )

@@ -1,0 +1,47 @@
+import zipfile
+
+import pytest
+
+from tests.cast import as_object
+from tests.hubbub.visitors import Newsroom, Visitor
+
+
+@pytest.fixture(scope="module")
+def original(new_shared_install):
+    install = new_shared_install()
+    install.created = install.ask("create_site", "news.org")  # Before any `up`.
+    room = Newsroom(install.up("--role=web").url, install.created)
+    install.ana = room.sign_in("Ana")
+    install.comment = as_object(room.send(install.ana, "Liftoff! 🚀"))
+    install.backup = install.path.parent / "hubbub.backup"
+    done = install.run("backup", install.backup)
+    assert done.returncode == 0, done.stderr
+    return install
+
+
+def test_restore_into_an_empty_folder_after_failed_attempts(original, new_install, tmp_path):
+    install = new_install()
+    cut, unreadable = tmp_path / "cut", tmp_path / "unreadable"
+    cut.write_bytes(original.backup.read_bytes()[:-1000])
+    with zipfile.ZipFile(original.backup) as whole, zipfile.ZipFile(unreadable, "w") as archive:
+        archive.writestr("database.dump", whole.read("database.dump")[:-100])
+
+    assert "not a Hubbub backup" in install.run("restore", cut).stderr
+    assert "pg_restore: error" in install.run("restore", unreadable).stderr
+    assert install.run("restore", original.backup).returncode == 0
+
+    up = install.up("--role=web")
+    room = Newsroom(up.url, original.created)
+    ana = Visitor(up.url, headers=original.ana.headers)
+    as_object(room.send(ana, "Still here", parent=original.comment.id))
+    assert room.texts() == ["Liftoff! 🚀", "Still here"]
+    assert "Password" not in up.output
+    assert (install.path / "secret_key").read_text() == (original.path / "secret_key").read_text()
+
+
+def test_restore_never_overwrites(original):
+    assert "The database is in use" in original.run("restore", original.backup).stderr
+
+
+def test_backup_is_for_its_owner_alone(original):
+    assert original.backup.stat().st_mode & 0o077 == 0

@@ -1,0 +1,163 @@
+"""People who know an install only by its URL."""
+
+import itertools
+import json
+import threading
+import time
+import uuid
+from contextlib import contextmanager, suppress
+from types import SimpleNamespace
+
+import httpx
+from django.utils.html import strip_tags
+from websockets.sync.client import connect
+
+from tests.cast import as_object, sso_claim
+from tests.conftest import wait_until
+
+_numbers = itertools.count(1)
+
+
+class Visitor(httpx.Client):
+    """Keeps one connection, and so stays with one web worker."""
+
+    def __init__(self, url, address="127.0.0.1", **options):
+        transport = httpx.HTTPTransport(local_address=address, verify=options.pop("verify", False))
+        super().__init__(base_url=url, transport=transport, timeout=30, trust_env=False, **options)
+
+
+class Newsroom:
+    """A site on a running install, from what `create_site --json` printed."""
+
+    def __init__(self, url, created):
+        self.url = url
+        self.name = created["site"]
+        self.sso_secret = created["sso_secret"]
+        self.anon = Visitor(url)
+
+    def sign_in(self, name=None, **claims):
+        visitor = Visitor(self.url)
+        signed = sso_claim(self, name or f"Reader {next(_numbers)}", **claims)
+        session = as_object(visitor.post("/sessions", json={"site": self.name, "sso": signed}))
+        visitor.headers["Authorization"] = f"Bearer {session.token}"
+        return visitor
+
+    def send(self, visitor, text, page="p9", parent=None, key=None):
+        body = {"site": self.name, "page": page, "text": text, "parent": parent}
+        return visitor.post(
+            "/comments", json=body, headers={"Idempotency-Key": key or str(uuid.uuid4())}
+        )
+
+    def read(self, page="p9", by=None):
+        return (by or self.anon).get("/comments", params={"site": self.name, "page": page})
+
+    def texts(self, page="p9", by=None):
+        return [strip_tags(each.html).strip() for each in as_object(self.read(page, by)).comments]
+
+    def read_all(self, page):
+        """The count, and every comment that following each `more` reaches."""
+        first = as_object(self.read(page))
+        screens, comments = [first], {}
+        for screen in screens:
+            comments |= {each.id: each for each in screen.comments}
+            links = [each.more for each in [screen, *screen.comments] if each.more]
+            screens += [as_object(self.anon.get(link)) for link in links]
+        return first.count, comments
+
+    def start_video(self):
+        moderator = self.sign_in("Lia", role="moderator")
+        created = moderator.post("/videos", json={"site": self.name, "title": "Launch"})
+        return f"/videos/{as_object(created).id}"
+
+    @contextmanager
+    def watch(self, video, url=None, **options):
+        """Gathers a video's frames. Leaving the block fails if the socket did not stay open."""
+        seen = SimpleNamespace(texts=[], hearts=0, frames=0)
+
+        def gather():
+            with suppress(Exception):
+                for message in socket:
+                    frame = json.loads(message)
+                    seen.texts += [comment["text"] for comment in frame.get("comments", [])]
+                    seen.hearts = frame.get("hearts", {}).get("total", seen.hearts)
+                    seen.frames += 1
+
+        address = f"{url or self.url}{video}/ws".replace("http", "ws", 1)
+        with connect(address, proxy=None, **options) as socket:
+            threading.Thread(target=gather, daemon=True).start()
+            wait_until(lambda: seen.frames)
+            yield seen
+            assert socket.ping().wait(10)
+
+
+class Crowd:
+    """Posts, replies and votes without pause, retrying as the widget does, and keeps the answers."""
+
+    def __init__(self, room, page, size=3):
+        self.room = room
+        self.page = page
+        self.comments = {}
+        self.votes = set()
+        self.errors = []
+        self.stopping = threading.Event()
+        self.threads = [
+            threading.Thread(target=self.take_part, args=(room.sign_in(),), daemon=True)
+            for _ in range(size)
+        ]
+
+    def __enter__(self):
+        for thread in self.threads:
+            thread.start()
+        self.wait_for_more()
+        return self
+
+    def __exit__(self, *_):
+        self.stopping.set()
+        for thread in self.threads:
+            thread.join(60)
+        assert self.errors == []
+
+    def wait_for_more(self, seconds=60):
+        enough = len(self.comments) + 2 * len(self.threads)
+        wait_until(lambda: len(self.comments) >= enough or self.errors, seconds)
+
+    def take_part(self, visitor):
+        try:
+            while not self.stopping.is_set():
+                self.take_turn(visitor)
+        except Exception as error:
+            self.errors.append(error)
+
+    def take_turn(self, visitor):
+        number, key = next(_numbers), str(uuid.uuid4())
+        latest = list(self.comments.values())[-1:]
+        parent = latest[0].id if latest and number % 4 else None
+        text = f"Thought number {number}"
+        comment = insist(lambda: self.room.send(visitor, text, self.page, parent, key))
+        self.comments[text] = comment
+        if latest and latest[0].author.id != comment.author.id:
+            insist(lambda: visitor.put(f"/comments/{latest[0].id}/vote", json={"value": 1}))
+            self.votes.add((latest[0].id, comment.author.id))
+
+    def check_nothing_is_lost_or_doubled(self):
+        def outline(comments, score):
+            return {(each.id, each.parent, each.depth, each.html, score(each)) for each in comments}
+
+        voted = [comment for comment, _ in self.votes]
+        expected = outline(self.comments.values(), lambda each: voted.count(each.id))
+        count, found = self.room.read_all(self.page)
+        assert outline(found.values(), lambda each: each.score) == expected
+        assert count == len(expected)
+        parents = [each.parent for each in found.values()]
+        assert all(each.replies == parents.count(each.id) for each in found.values())
+
+
+def insist(request, seconds=60):
+    """Repeat a request through broken connections and 503s. Any other failure is a fault."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(httpx.TransportError):
+            if (response := request()).status_code != 503:
+                return as_object(response)
+        time.sleep(0.1)
+    raise TimeoutError
