@@ -3,16 +3,14 @@
 import logging
 import re
 
-PRIVATE = re.compile(
-    r"""
-    (?<![\w.+-]) [\w.+-]+ @ [\w-]+ (?:\.[\w-]+)+                        # an e-mail address
-    | (?<![\w.]) \d{1,3} (?:\.\d{1,3}){3} (?!\w)                        # IPv4
-    | (?<![\w:]) (?!\d\d:\d\d:\d\d\b(?!:\w)) (?:[0-9a-f]{0,4}:){2,7} [0-9a-f]{1,4} \b  # IPv6
-    | (?<![\w:.-]) (?= [\w:.-]*? (?:[0-9a-f]{32} | (?:[A-Z][a-z\d_-]{0,3}){4}[a-z]) )  # random,
-      [\w:.-]{32,}                                                      # and long: a token
-    """,
-    re.VERBOSE | re.ASCII,
-)
+EMAIL = r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
+IPV4 = r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}\b"
+TIME_OF_DAY = r"\d\d:\d\d:\d\d\b(?!:\w)"
+IPV6 = rf"(?<![\w:])(?!{TIME_OF_DAY})(?:[0-9a-f]{{0,4}}:){{2,7}}[0-9a-f]{{1,4}}\b"
+# A long word is a token if it holds much hexadecimal, or more capitals than a class name would.
+RANDOM = r"[\w:.-]*?[0-9a-f]{32}|(?:[a-z0-9_:.-]*[A-Z]){5}"
+TOKEN = rf"(?<![\w:.-])(?={RANDOM})[\w:.-]{{32,}}"
+PRIVATE = re.compile(f"{EMAIL}|{IPV4}|{IPV6}|{TOKEN}", re.ASCII)
 
 
 class Formatter(logging.Formatter):

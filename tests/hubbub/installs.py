@@ -88,6 +88,7 @@ class Install:
 
 class Up:
     def __init__(self, install, flags, port):
+        self.install = install
         self.port = port
         self.url = f"http://127.0.0.1:{port}"
         self.log = install.path.parent / f"{install.path.name}-{len(install.started)}.log"

@@ -1,4 +1,3 @@
-import re
 import signal
 import socket
 import stat
@@ -8,7 +7,7 @@ import pytest
 
 from tests.cast import as_object
 from tests.hubbub.installs import free_port, is_gone
-from tests.hubbub.visitors import Newsroom, Visitor
+from tests.hubbub.visitors import Newsroom, check_signs_in
 
 
 def check_comments_and_hearts_flow(room, page, wait_for):
@@ -29,14 +28,6 @@ def check_comments_and_hearts_flow(room, page, wait_for):
     assert as_object(room.anon.get(video)).hearts == 3
 
 
-def check_signs_in(url, password):
-    with Visitor(url, follow_redirects=True) as browser:
-        form = browser.get("/admin/")
-        fields = {"csrfmiddlewaretoken": browser.cookies["hubbub_csrf"], "next": "/admin/"}
-        fields |= {"username": "admin@localhost", "password": password}
-        assert browser.post(form.url, data=fields).url.path == "/admin/"
-
-
 def one_line(done):
     assert (done.returncode != 0, done.stdout) == (True, "")
     (line,) = done.stderr.splitlines()
@@ -48,7 +39,7 @@ def test_first_start_on_uvicorn_and_second_on_daphne(new_install, wait_for):
 
     up = install.up()
 
-    check_signs_in(up.url, re.search(r"Password: +(\S+)", up.output)[1])
+    check_signs_in(up.url, up)
     assert f"{up.url}/demo/" in up.output
     created = install.ask("create_site", "news.org")
     assert f"{up.url}/embed.js" in created["snippet"]

@@ -2,6 +2,8 @@
 
 import itertools
 import json
+import re
+import ssl
 import threading
 import time
 import uuid
@@ -15,6 +17,10 @@ from websockets.sync.client import connect
 from tests.cast import as_object, sso_claim
 from tests.conftest import wait_until
 
+SELF_SIGNED = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+SELF_SIGNED.check_hostname = False
+SELF_SIGNED.verify_mode = ssl.CERT_NONE
+
 _numbers = itertools.count(1)
 
 
@@ -22,7 +28,7 @@ class Visitor(httpx.Client):
     """Keeps one connection, and so stays with one web worker."""
 
     def __init__(self, url, address="127.0.0.1", **options):
-        transport = httpx.HTTPTransport(local_address=address, verify=options.pop("verify", False))
+        transport = httpx.HTTPTransport(local_address=address, verify=SELF_SIGNED)
         super().__init__(base_url=url, transport=transport, timeout=30, trust_env=False, **options)
 
 
@@ -70,7 +76,7 @@ class Newsroom:
         return f"/videos/{as_object(created).id}"
 
     @contextmanager
-    def watch(self, video, url=None, **options):
+    def watch(self, video, url=None):
         """Gathers a video's frames. Leaving the block fails if the socket did not stay open."""
         seen = SimpleNamespace(texts=[], hearts=0, frames=0)
 
@@ -83,7 +89,8 @@ class Newsroom:
                     seen.frames += 1
 
         address = f"{url or self.url}{video}/ws".replace("http", "ws", 1)
-        with connect(address, proxy=None, **options) as socket:
+        tls = SELF_SIGNED if address.startswith("wss") else None
+        with connect(address, proxy=None, ssl=tls) as socket:
             threading.Thread(target=gather, daemon=True).start()
             wait_until(lambda: seen.frames)
             yield seen
@@ -161,3 +168,13 @@ def insist(request, seconds=60):
                 return as_object(response)
         time.sleep(0.1)
     raise TimeoutError
+
+
+def check_signs_in(url, up):
+    """With the password that this `up` printed."""
+    password = re.search(r"Password: +(\S+)", up.output)[1]
+    with Visitor(url, follow_redirects=True, headers={"Referer": f"{url}/admin/"}) as browser:
+        form = browser.get("/admin/")
+        fields = {"username": "admin@localhost", "password": password}
+        fields |= dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form.text))
+        assert browser.post(form.url, data=fields).url == f"{url}/admin/"
