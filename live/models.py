@@ -1,4 +1,4 @@
-from django.core.validators import MaxValueValidator, URLValidator
+from django.core.validators import MaxValueValidator, RegexValidator
 from django.db import models
 from django.utils import timezone
 
@@ -34,7 +34,7 @@ class Video(models.Model):
         "video URL",
         max_length=2000,
         blank=True,
-        validators=[URLValidator(schemes=["http", "https"])],
+        validators=[RegexValidator("(?i)^https?://", "It must start with https:// or http://.")],
         help_text="A video file, or the address of an embeddable player.",
     )
     media_offset = models.IntegerField(

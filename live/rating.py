@@ -11,13 +11,14 @@ STAFF = 10
 BEST_REPEAT = 2
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_RUN = re.compile(r"(.)\1+")
+_RUN = re.compile(r"(\D)\1+")
 _MENTION = re.compile(r"@\S+")
 
 
 def split_words(text: str) -> list[str]:
     """The words with case, width, mentions and stretching ("nooo") taken out, else the symbols."""
-    plain = _RUN.sub(r"\1", _MENTION.sub("", unicodedata.normalize("NFKC", text).casefold()))
+    plain = _RUN.sub(r"\1", unicodedata.normalize("NFKC", text).casefold())
+    plain = _MENTION.sub("", plain).strip() or plain
     return _WORD.findall(plain) or [symbol for symbol, _ in groupby("".join(plain.split()))]
 
 

@@ -126,7 +126,7 @@ routes = [
             "Send hearts",
             {202: AcceptedTaps},
             f"At most {taps.MAX_PER_REQUEST} of `count` are accepted; the answer says how many."
-            " `client` is any name by which a viewer with no token can be told from its neighbours.",
+            " `client` is any name that tells a viewer with no token from their neighbours.",
             body=Taps,
         ),
     ),

@@ -83,7 +83,7 @@ class Screen:
 
     def greet(self) -> dict[str, Any]:
         """A first frame: all that a late or returning viewer needs."""
-        greeting = {
+        greeting: dict[str, Any] = {
             "video": self._details,
             "backlog": [card.show() for card in self._backlog],
             "pinned": self._pinned and self._pinned.show(),

@@ -23,7 +23,7 @@ class Viewer(Protocol):
 
 
 class AsgiViewer:
-    """Queues for ASGI's `send`, which may wait on the socket."""
+    """Queues for ASGI's `send`, which may wait on the socket. Make it in the handler's task."""
 
     def __init__(
         self, send: Send, wrap: Callable[[Frame], Message], ending: Callable[[int], Message]
@@ -34,13 +34,16 @@ class AsgiViewer:
         self._waiting: deque[Message] = deque()
         self._sender: asyncio.Task[None] | None = None
         self._closed = False
+        self._handler = asyncio.current_task()
 
     def write(self, frame: Frame) -> None:
         if len(self._waiting) < MAX_WAITING_FRAMES:
             self._queue(self._wrap(frame))
-        else:
-            self._waiting.clear()
-            self.close(TRY_AGAIN)
+        elif self._handler and self._sender and not self._closed:
+            # No goodbye can reach this peer. When its handler ends, the server hangs up.
+            self._closed = True
+            self._sender.cancel()
+            self._handler.cancel()
 
     def close(self, code: int) -> None:
         self._queue(self._ending(code))

@@ -1,0 +1,258 @@
+from contextlib import closing
+
+import pytest
+from django.db import OperationalError
+
+from core.redis import get_redis
+from live import actions, messages, queries
+from live.ids import new_comment_id
+from live.messages import News, announce
+from live.picking import Card
+from sites import bans
+from tests.cast import set_rules
+from tests.realtime.clients import Socket, Stream, serving
+
+
+def backlog(client):
+    return [comment["text"] for comment in client.greeting["backlog"]]
+
+
+def subscribers(video):
+    [(_, count)] = get_redis().pubsub_numsub(f"hubbub__group__{messages.group_of(video.id)}")
+    return count
+
+
+def crowd(ratings):
+    """Comments from strangers, as another process would announce them."""
+    return [
+        Card(new_comment_id(), f"u{number}", f"u{number}", f"rated {stars}", "member", stars)
+        for number, stars in enumerate(ratings)
+    ]
+
+
+def test_a_comment_reaches_sockets_and_streams(ana, lia, say, server, video, viewer):
+    watching = viewer()
+    with closing(Stream(f"{server}/videos/{video.id}/comments/stream")) as stream:
+        assert stream.next("backlog") == []
+        first, second = say(ana, "Liftoff!"), say(lia, "Welcome")
+
+        for client in (watching, stream):
+            assert client.until_text("Welcome").all("comments") == [
+                {"id": first.id, "user": "Ana", "user_id": ana.commenter.id, "text": "Liftoff!"}
+                | {"badge": "member"},
+                {"id": second.id, "user": "Lia", "user_id": lia.commenter.id, "text": "Welcome"}
+                | {"badge": "moderator", "role": "moderator"},
+            ]
+
+
+def test_three_servers(ana, news, say, video, viewer, wait_for):
+    v42, v7 = video, actions.create_video(site=news, title="Another")
+    app = "hubbub.asgi:application"
+    with serving(app) as one, serving(app) as two, serving(app) as three:
+        ben, cy, dee = (viewer(v42, one) for _ in range(3))
+        eli, fay, gus = viewer(v42, two), viewer(v42, two), viewer(v7, two)
+        hal, ivy = viewer(v7, three), viewer(v7, three)
+        assert (subscribers(v42), subscribers(v7)) == (2, 2)
+
+        say(ana, "Liftoff!", on=v42)
+        say(ana, "Elsewhere", on=v7)
+        for client in (ben, cy, dee, eli, fay):
+            assert client.until_text("Liftoff!").texts == ["Liftoff!"]
+        for client in (gus, hal, ivy):
+            assert client.until_text("Elsewhere").texts == ["Elsewhere"]
+        ben.until(lambda _: any(frame.get("viewers") == 5 for frame in ben.frames))
+
+        eli.close()
+        fay.close()
+        wait_for(lambda: (subscribers(v42), subscribers(v7)) == (1, 2))
+        assert ben.next("viewers") in {3, 4}
+        wait_for(lambda: queries.count_viewers(v42) == 3)
+        for client in (ben, cy, dee, gus, hal, ivy):
+            client.close()
+
+
+def test_the_viewer_count_heals_when_a_process_dies(video, viewer):
+    watching, key = viewer(), f"live:viewers:{video.id}"
+    now = get_redis().time()[0]
+
+    get_redis().hset(key, "dying", f"[40, {now - 4}]")
+
+    assert [watching.next("viewers"), watching.next("viewers")] == [41, 1]
+
+
+@pytest.mark.parametrize("transport", ["socket", "stream"])
+def test_thirty_comments_for_ben(transport, person, news, server, video, viewer, wait_for):
+    ben = person(news, "Ben", friends=["cy"])
+    cy, dee = person(news, "Cy").commenter, person(news, "Dee").commenter
+    assert ben.put(f"/follows/{dee.id}").status_code == 204
+    friends = [
+        Card(new_comment_id(), "Cy", cy.id, "rated 4", "member", 4, messages.sso_alias("cy")),
+        Card(new_comment_id(), "Dee", dee.id, "rated 3", "member", 3),
+    ]
+    best = [9, 9, 9, 8, 8, 7, 7, 7]
+    second = crowd([1 + number % 6 for number in range(20)] + best) + friends
+    if transport == "socket":
+        bens = viewer()
+        bens.send(token=ben.token)
+        wait_for(lambda: is_told_of_friend(bens, video, dee))
+    else:
+        bens = Stream(f"{server}/videos/{video.id}/comments/stream", ben.headers)
+        bens.next("backlog")
+    anyones = viewer()
+
+    with closing(bens):
+        bens.frames.clear()
+        announce(video.id, News(comments=second))
+
+        assert bens.next("sample") == anyones.next("sample") == {"shown": 10, "of": 30}
+    assert sorted(bens.texts) == sorted(f"rated {stars}" for stars in [*best, 4, 3])
+    assert {c["user"] for c in bens.all("comments") if c.get("friend")} == {"Cy", "Dee"}
+    assert sorted(anyones.texts) == sorted(f"rated {stars}" for stars in [*best, 6, 6])
+
+
+def is_told_of_friend(client, video, friend):
+    card = Card(new_comment_id(), friend.name, friend.id, "probe", "member", 0)
+    announce(video.id, News(comments=[card]))
+    return client.next("comments")[0].get("friend", False)
+
+
+def test_friends_follow_the_token(ana, cy, tom, video, viewer, wait_for):
+    ana.put(f"/follows/{cy.commenter.id}")
+    watching = viewer()
+
+    for token in ("expired", tom.token, ana.token):
+        watching.send(token=token)
+    wait_for(lambda: is_told_of_friend(watching, video, cy.commenter))
+    watching.send(token="")
+    wait_for(lambda: not is_told_of_friend(watching, video, cy.commenter))
+
+
+def test_an_unknown_video_and_a_bad_token_are_refused(anon, tom, server, video):
+    stream = f"/videos/{video.id}/comments/stream"
+
+    assert Socket(f"{server}/videos/{'0' * 16}/ws").close_code() == 4404
+    assert anon.get("/videos/nope/comments/stream").status_code == 404
+    assert anon.get(stream, headers={"Authorization": "Bearer x"}).status_code == 401
+    assert tom.get(stream).status_code == 404
+    assert anon.head(stream).headers["Content-Type"] == "text/event-stream"
+
+
+def test_a_laptop_sleeps_and_wakes(ana, cy, say, viewer, video, wait_for):
+    laptop = viewer()
+    seen = say(ana, "Before")
+    laptop.until_text("Before").close()
+    wait_for(lambda: subscribers(video) == 0)
+    say(cy, "During")
+    actions.set_state(seen, "removed")
+
+    woken = viewer()
+    say(ana, "After")
+
+    assert (backlog(woken), woken.greeting["removed"]) == (["During"], [seen.id])
+    assert woken.until_text("After").texts == ["After"]
+
+
+def test_late_joiners_cost_no_query(ana, say, viewer, monkeypatch):
+    first = viewer()
+    say(ana, "Early")
+    first.until_text("Early")
+    for name in ("load_backlog", "load_standing"):
+        monkeypatch.delattr(queries, name)
+
+    assert backlog(viewer()) == ["Early"]
+
+
+def test_a_ban_clears_every_screen_and_the_backlog(ana, cy, news, say, viewer):
+    other = actions.create_video(site=news, title="Another")
+    here, there = viewer(), viewer(other)
+    hers = [say(ana, "One"), say(ana, "Two"), say(ana, "Three", on=other)]
+    say(cy, "Stays")
+    actions.pin(hers[0])
+    assert here.next("pinned")["text"] == "One"
+
+    bans.ban(ana.commenter)
+    assert actions.hide_author(ana.commenter) == hers
+
+    assert here.next("removed") == [hers[0].id, hers[1].id]
+    assert here.frames[-1]["pinned"] is None
+    assert there.next("removed") == [hers[2].id]
+    assert backlog(viewer()) == ["Stays"]
+
+
+def test_a_removal_bypasses_sampling_and_can_overtake_its_comment(video, viewer):
+    watching, cards = viewer(), crowd([9] + [5] * 29)
+
+    announce(video.id, News(removed=[cards[0].id]))
+    announce(video.id, News(comments=cards))
+
+    assert watching.next("sample") == {"shown": 10, "of": 29}
+    assert watching.all("removed") == [cards[0].id]
+    assert set(watching.texts) == {"rated 5"}
+
+
+def test_a_held_comment_shows_once_approved_and_again_once_restored(ana, lia, news, say, viewer):
+    set_rules(news, hold_all=True)
+    watching, held = viewer(), say(ana, "Held")
+    say(lia, "Later")
+    assert watching.until_text("Later").texts == ["Later"]
+
+    assert [actions.set_state(held, "visible"), actions.set_state(held, "visible")] == [True, False]
+    watching.until_text("Held")
+    actions.set_state(held, "removed")
+    assert watching.next("removed") == [held.id]
+    actions.set_state(held, "visible")
+    assert watching.next("comments")[0]["id"] == held.id
+
+
+def test_a_feed_catches_up_on_messages_that_were_lost(ana, say, video, viewer, monkeypatch):
+    watching, comment = viewer(), say(ana, "Regretted")
+    watching.until_text("Regretted")
+    monkeypatch.setattr(messages, "publish_on_commit", lambda group, message: None)
+
+    actions.set_state(comment, "removed")
+    assert watching.next("removed") == [comment.id]
+    actions.update_video(video, slow_seconds=5)
+    assert watching.next("video") == {"slow_seconds": 5}
+    assert backlog(viewer()) == []
+
+
+def test_streams_stay_open_while_the_database_is_away(video, viewer, monkeypatch, wait_for):
+    watching, attempts = viewer(), []
+
+    def away(*arguments):
+        attempts.append(arguments)
+        raise OperationalError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(queries, "load_standing", away)
+        actions.end_video(video)
+        wait_for(lambda: attempts)
+        announce(video.id, News(hearts=3))
+        assert watching.next("hearts") == {"delta": 3, "total": 3}
+
+    assert watching.next("video")["state"] == "ended"
+
+
+def test_erasing_a_reader_leaves_nothing_of_them(ana, cy, say, video, viewer):
+    watching, comment = viewer(), say(ana, "Mine")
+    cy.put(f"/follows/{ana.commenter.id}")
+
+    actions.erase_author(ana.commenter)
+
+    assert watching.next("removed") == [comment.id]
+    assert backlog(viewer()) == []
+    assert list(video.comments.values_list("author", "author_name", "text")) == [(None, "", "")]
+    assert cy.get("/follows").json() == {"users": []}
+    assert not actions.set_state(comment, "visible")
+
+
+def test_purging_a_site_closes_its_feeds_and_spares_others(ana, tom, blog, say, video, viewer):
+    theirs = actions.create_video(site=blog, title="Theirs")
+    watching = viewer()
+    say(ana, "Ours")
+    kept = say(tom, "Theirs", on=theirs)
+
+    actions.purge_site("news.org")
+
+    assert watching.close_code() == 4404
+    assert list(type(kept).objects.all()) == [kept]
