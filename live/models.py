@@ -19,7 +19,7 @@ class Video(models.Model):
 
     split_by = "id"
 
-    id: IdField[str, str] = IdField(
+    id: IdField[str | None, str] = IdField(
         primary_key=True, max_length=VIDEO_ID_LENGTH, default=new_video_id, editable=False
     )
     site: Link[Site, Site] = Link(Site, related_name="+")
@@ -87,7 +87,7 @@ _HIDDEN = ~models.Q(state=State.VISIBLE)
 class LiveComment(Post):
     split_by = "video_id"
 
-    id: IdField[str, str] = IdField(
+    id: IdField[str | None, str] = IdField(
         primary_key=True, max_length=COMMENT_ID_LENGTH, default=new_comment_id, editable=False
     )
     video: Link[Video, Video] = Link(Video, related_name="comments")
