@@ -86,7 +86,7 @@ class Migration(migrations.Migration):
                 (
                     "max_live_length",
                     models.PositiveIntegerField(
-                        default=500,
+                        default=1000,
                         help_text="In characters.",
                         validators=[
                             django.core.validators.MinValueValidator(1),

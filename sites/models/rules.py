@@ -51,7 +51,7 @@ class Rules(models.Model):
     banned_words = _words(f"A comment with one of these is refused. {_WORDS_HELP}")
     held_words = _words("A comment with one of these waits for approval. Written the same way.")
     max_length = _number("longest comment", 5000, 1, MAX_TEXT_CHARACTERS, "In characters.")
-    max_live_length = _number("longest live comment", 500, 1, 2000, "In characters.")
+    max_live_length = _number("longest live comment", 1000, 1, 2000, "In characters.")
     edit_window_minutes = _number("minutes to edit", 15, 0, 10_000_000, "0 allows no edits.")
     posts_per_minute = _number("posts per minute", 20, 1, 1_000_000, "For each person.")
     reports_to_hold = _number("reports that hold a comment", 3, 0, 1000, "0 never holds.")

@@ -39,7 +39,7 @@ def test_text_is_cleaned(ana):
     [
         ("é" * 5000, False, "visible"),
         ("é" * 5001, False, "too_long"),
-        ("é" * 501, True, "too_long"),
+        ("é" * 1001, True, "too_long"),
         (" \n\u3164", False, "empty"),
     ],
     ids=["longest", "long", "long live", "blank"],
