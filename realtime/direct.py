@@ -1,9 +1,10 @@
-"""Writing ready-made bytes straight to uvicorn's transports.
+"""Writing ready-made bytes straight to uvicorn's sockets.
 
-This takes a third less CPU than ASGI's `send`, and is the only module that leans on the
-server's internals. Under any other server both functions return None.
+This costs far less CPU than ASGI's `send`, and is the only module that leans on the server's
+internals. Under any other server, or when uvicorn itself speaks TLS, both functions return None.
 """
 
+import os
 import socket
 from asyncio import Transport
 
@@ -11,8 +12,7 @@ from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from core.hot import Receive
-from realtime.frames import Frame
-from realtime.loops import spawn
+from realtime.frames import Frame, close_frame
 from realtime.viewers import Viewer
 
 # A viewer who falls this far behind, first in the kernel and then in the process, is dropped.
@@ -23,62 +23,69 @@ MAX_BEHIND_BYTES = 64 * 1024
 def direct_socket(receive: Receive) -> Viewer | None:
     """For a WebSocket that has been accepted."""
     protocol = getattr(receive, "__self__", None)
-    return _Socket(protocol) if isinstance(protocol, WebSocketsSansIOProtocol) else None
+    if isinstance(protocol, WebSocketsSansIOProtocol) and _is_plain(protocol.transport):
+        return _Socket(protocol.transport)
+    return None
 
 
 def direct_stream(receive: Receive) -> Viewer | None:
-    """For a response whose headers have been sent."""
+    """For a chunked response whose headers have been sent."""
     cycle = getattr(receive, "__self__", None)
-    is_chunked = isinstance(cycle, RequestResponseCycle) and cycle.chunked_encoding
-    return _Stream(cycle) if cycle and is_chunked else None
+    if isinstance(cycle, RequestResponseCycle) and _is_plain(cycle.transport):
+        return _Stream(cycle.transport)
+    return None
 
 
-class _Socket:
-    __slots__ = ("protocol", "transport")
-
-    def __init__(self, protocol: WebSocketsSansIOProtocol) -> None:
-        self.protocol = protocol
-        self.transport = _bounded(protocol.transport)
-
-    def write(self, frame: Frame) -> None:
-        transport = self.transport
-        if transport.is_closing() or transport.get_write_buffer_size() > MAX_BEHIND_BYTES:
-            transport.abort()  # A plain close would wait for ever on a peer that does not read.
-        elif not self.protocol.close_sent:
-            transport.write(frame.websocket)
-
-    def close(self, code: int) -> None:
-        spawn(self._close(code))
-
-    async def _close(self, code: int) -> None:
-        if self.transport.get_write_buffer_size():
-            self.transport.abort()
-        elif not (self.transport.is_closing() or self.protocol.close_sent):
-            await self.protocol.send({"type": "websocket.close", "code": code, "reason": ""})
+def _is_plain(transport: Transport) -> bool:
+    return not transport.is_closing() and transport.get_extra_info("sslcontext") is None
 
 
-class _Stream:
-    __slots__ = ("transport",)
+class _Line:
+    __slots__ = ("_file", "_transport")
 
-    def __init__(self, cycle: RequestResponseCycle) -> None:
-        self.transport = _bounded(cycle.transport)
-
-    def write(self, frame: Frame) -> None:
-        transport = self.transport
-        if transport.is_closing() or transport.get_write_buffer_size() > MAX_BEHIND_BYTES:
-            transport.abort()
-        else:
-            transport.write(frame.chunk)
-
-    def close(self, code: int) -> None:
-        if not self.transport.is_closing():
-            self.transport.write(b"0\r\n\r\n")
-            self.transport.close()
-
-
-def _bounded(transport: Transport) -> Transport:
-    """Left alone, the kernel would hold megabytes for each viewer who has stopped reading."""
-    if not transport.is_closing():
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
         sock = transport.get_extra_info("socket")
+        self._file: int = sock.fileno()
+        # Left alone, the kernel would hold megabytes for each viewer who has stopped reading.
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
-    return transport
+
+    def _put(self, data: bytes) -> None:
+        transport = self._transport
+        # Once a transport is closing, its file number may become someone else's.
+        if (
+            transport.is_closing()
+            or (behind := transport.get_write_buffer_size()) > MAX_BEHIND_BYTES
+        ):
+            transport.abort()  # A plain close would wait for ever on a peer that does not read.
+            return
+        try:
+            sent = 0 if behind else os.write(self._file, data)
+        except OSError:
+            sent = 0  # The transport knows how to wait for a full socket, and to end a dead one.
+        if sent < len(data):
+            transport.write(data[sent:])
+
+    def _end(self, goodbye: bytes) -> None:
+        self._put(goodbye)
+        self._transport.close()
+
+
+class _Socket(_Line):
+    __slots__ = ()
+
+    def write(self, frame: Frame) -> None:
+        self._put(frame.websocket)
+
+    def close(self, code: int) -> None:
+        self._end(close_frame(code))
+
+
+class _Stream(_Line):
+    __slots__ = ()
+
+    def write(self, frame: Frame) -> None:
+        self._put(frame.chunk)
+
+    def close(self, code: int) -> None:
+        self._end(b"0\r\n\r\n")

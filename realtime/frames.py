@@ -42,3 +42,9 @@ class Frame:
 
 
 HEARTBEAT = Frame({})
+
+
+def close_frame(code: int) -> bytes:
+    return frames.Frame(frames.Opcode.CLOSE, frames.Close(code, "").serialize()).serialize(
+        mask=False
+    )

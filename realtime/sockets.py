@@ -103,7 +103,10 @@ class RoomSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             raise TooFast("too_fast", "Too many frames.", 60)
 
     async def _end(self, code: int) -> None:
-        if not self.viewer:  # A browser can read a close code, but not a refused handshake.
+        if self.room and self.viewer:
+            self.room.remove(self.viewer)
+            self.viewer = None
+        else:  # A browser can read a close code, but not a refused handshake.
             await self.accept()
         await self.close(code)
         raise StopConsumer

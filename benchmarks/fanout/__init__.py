@@ -1,0 +1,1 @@
+"""What each viewer of a live video costs, beside nginx with Nchan."""
