@@ -105,7 +105,7 @@ def _fit(rows: list[_Row]) -> Filter:
     """Stochastic gradient descent with a step size per weight (AdaGrad)."""
     weights, squares = [0.0] * SLOTS, [0.01] * SLOTS
     bias = 0.0
-    order = random.Random(0)  # noqa: S311 (the same examples must give the same filter)
+    order = random.Random(0)
     for _ in range(EPOCHS):
         for slots, is_spam in order.sample(rows, len(rows)):
             share = 1 / math.sqrt(len(slots))
