@@ -3,6 +3,9 @@
 With one web worker, Hubbub and Nchan each get one core and the viewers another. A larger
 audience needs more workers, since each process may open only so many files; then Hubbub runs
 alone, unpinned: --viewers 50000 --workers 4.
+
+Hubbub also checks and saves each comment, which Nchan does not. That cost is the same for any
+audience, so it is measured with one viewer and set aside; the ratio with it is shown too.
 """
 
 import argparse
@@ -41,7 +44,7 @@ NCHAN_LOCATIONS = """
 
 @dataclass(frozen=True)
 class Cost:
-    microseconds: float  # Of CPU, for each viewer and second.
+    cores: float  # CPU seconds for each second of the show.
     kilobytes: float
     p99_seconds: float
     reconnect_seconds: float
@@ -63,12 +66,12 @@ def measure(
     used = cpu_seconds(servers) - before
     grown = memory_bytes(servers) - empty
     frames = crowd.collect()
-    show.check_delivered(frames, viewers=options.viewers, comments=len(due))
+    show.check_delivered(frames, viewers=crowd.size, comments=len(due))
     return Cost(
-        microseconds=1e6 * used / options.viewers / options.seconds,
-        kilobytes=grown / options.viewers / 1000,
+        cores=used * RATE / len(due),
+        kilobytes=grown / crowd.size / 1000,
         p99_seconds=show.p99_delay(frames, due),
-        reconnect_seconds=crowd.join(at_once=options.viewers) if options.reconnect else 0,
+        reconnect_seconds=crowd.join(at_once=crowd.size) if options.reconnect else 0,
     )
 
 
@@ -128,9 +131,12 @@ def main() -> None:
         authors = list(show.sign_in({name: [] for name in AUTHORS}).values())
         if options.workers == 1:
             pin(hub.web, SERVER_CORE)
+        posting = run_hubbub(hub, authors, [""], options).cores
         ours = run_hubbub(hub, authors, [""] * options.viewers, options)
+        fan_out = ours.cores - posting
         results = [
-            Result(f"{who}: fan-out", ours.microseconds, unit),
+            Result(f"Checking and saving {RATE} comments a second", 100 * posting, "% of a core"),
+            Result(f"{who}: fan-out", 1e6 * fan_out / options.viewers, unit),
             Result(f"{who}: memory", ours.kilobytes, "KB a viewer", at_most=30),
             Result(f"{who}: post to screen, p99", ours.p99_seconds, "s", at_most=2),
         ]
@@ -142,7 +148,7 @@ def main() -> None:
             tokens = [*show.sign_in(fans).values(), *[""] * (options.viewers - len(fans))]
             theirs = run_hubbub(hub, authors, tokens, options)
             work = f"{who}, a fifth signed in with {FRIENDS} friends"
-            ratio = theirs.microseconds / ours.microseconds
+            ratio = (theirs.cores - posting) / fan_out
             results.append(Result(work, ratio, "× the anonymous CPU", at_most=1.5))
             if options.reconnect:
                 seconds = theirs.reconnect_seconds
@@ -150,10 +156,11 @@ def main() -> None:
     if options.nchan:
         for batch, feeding, most in [(1, "a message per comment", 0.25), (RATE, "batches", 1.5)]:
             nchan = run_nchan(batch, options)
-            ratio = ours.microseconds / nchan.microseconds
+            work = f"{who}: against Nchan, {feeding}"
             results += [
-                Result(f"{who}: Nchan, {feeding}", nchan.microseconds, unit),
-                Result(f"{who}: against Nchan, {feeding}", ratio, "× its CPU", at_most=most),
+                Result(f"{who}: Nchan, {feeding}", 1e6 * nchan.cores / options.viewers, unit),
+                Result(work, fan_out / nchan.cores, "× its CPU", at_most=most),
+                Result(f"{work}, saving included", ours.cores / nchan.cores, "× its CPU"),
             ]
         results.append(Result(f"{who}: Nchan's memory", nchan.kilobytes, "KB a viewer"))
     report(results)

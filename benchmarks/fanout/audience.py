@@ -90,8 +90,8 @@ class Viewer(asyncio.Protocol):
 
 
 class Audience:
-    def __init__(self, pipes: Sequence[Connection]) -> None:
-        self.pipes = pipes
+    def __init__(self, pipes: Sequence[Connection], size: int) -> None:
+        self.pipes, self.size = pipes, size
 
     def join(self, at_once: int) -> float:
         """Drop any open sockets and open them all. Returns the seconds until the last is in."""
@@ -124,7 +124,7 @@ def audience(port: int, path: str, tokens: Sequence[str], *, greeted: bool) -> I
             processes[-1].start()
             theirs.close()
             pipes.append(ours)
-        crowd = Audience(pipes)
+        crowd = Audience(pipes, len(tokens))
         crowd.collect()  # Returns once every process is up.
         yield crowd
     finally:
