@@ -38,7 +38,7 @@ class Batcher(Generic[T, R]):
         self._waiting.append((item, future))
         self._running = self._running or spawn(self._run())
         if isinstance(answer := await future, Exception):
-            raise answer.with_traceback(None) if isinstance(answer, Refusal) else answer
+            raise answer
         return answer
 
     async def _run(self) -> None:

@@ -10,7 +10,7 @@ from datetime import timedelta
 from hashlib import blake2b
 from uuid import UUID
 
-from django.db import IntegrityError
+from django.db import IntegrityError, InternalError
 from django.utils import timezone
 
 from core.refusals import Refusal, TooFast
@@ -188,7 +188,7 @@ def _settle(post: _Post, verdict: Verdict) -> tuple[str, str]:
 def _save(comments: dict[_Post, LiveComment], answers: Answers) -> dict[_Post, LiveComment]:
     try:
         LiveComment.objects.bulk_create(comments.values())
-    except IntegrityError:
+    except (IntegrityError, InternalError):  # The second is Citus's name for it.
         # A retry has overtaken its original, in another process.
         rest = _recall(comments, answers)
         if len(rest) == len(comments):

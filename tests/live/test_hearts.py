@@ -185,7 +185,7 @@ def test_two_web_workers_two_beats_and_a_worker_killed_mid_tick(
 
     with serving("hubbub.asgi:application") as other, get_redis().pubsub() as channel:
         with transaction.atomic():
-            Video.objects.select_for_update().get()
+            Video.objects.select_for_update().get(id=video.id)
             accepted += tap(count=5).json()["count"] + tap(other, count=7).json()["count"]
             wait_for(is_a_tick_waiting, 90)
             doomed.kill()

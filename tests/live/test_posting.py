@@ -42,7 +42,7 @@ def test_refusals_save_nothing(anon, ana, ben, tom, send, video):
     assert refusal(send(tom)) == (404, "unknown_video")
     assert refusal(send(ana, Origin="https://blog.net")) == (403, "wrong_origin")
     assert refusal(send(ana, " ")) == (400, "empty")
-    assert refusal(send(ana, "x" * 501)) == (400, "too_long")
+    assert refusal(send(ana, "x" * (video.site.max_live_length + 1))) == (400, "too_long")
     assert refusal(send(ana, 5)) == (400, "invalid")
     assert refusal(send(ana, Idempotency_Key="k" * 300)) == (400, "invalid")
     surrogate = ana.post(f"/videos/{video.id}/comments", content=rb'{"text": "\ud800"}')

@@ -22,7 +22,7 @@ def test_only_a_moderator_makes_a_video_and_only_on_her_site(anon, ana, lia, tom
 
     assert (made.status_code, Video.objects.count()) == (201, 1)
     shown = anon.get(f"/videos/{made.json()['id']}").json()
-    assert shown.items() >= (NEW | {"state": "live", "hearts": 0, "max_length": 500}).items()
+    assert shown.items() >= (NEW | {"state": "live", "hearts": 0}).items()
 
 
 @pytest.mark.parametrize(

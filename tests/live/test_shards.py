@@ -1,0 +1,30 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from core.citus import is_citus
+from live import actions, queries, replay
+from live.posting import Submission, post_comments
+
+
+def test_each_hot_query_goes_to_one_shard(ana, cy, video):
+    if not is_citus():
+        pytest.skip("HUBBUB_TEST_DATABASE_URL does not name a Citus coordinator")
+    with CaptureQueriesContext(connection) as captured:
+        batch = [Submission(video.id, who.token, "Hi", idempotency_key="k") for who in (ana, cy)]
+        first, second = post_comments(batch)
+        actions.pin(first)
+        actions.set_state(second, "removed")
+        queries.load_standing(video.id, [first.id, second.id])
+        queries.load_backlog(video.id)
+        queries.load_versions([video.id])
+        queries.load_friends([ana.token, cy.token])
+        queries.load_chart(video)
+        replay.load_window(video, 0)
+
+    statements = [query["sql"] for query in captured if "live_" in query["sql"]]
+    assert len(statements) > 15
+    with connection.cursor() as cursor:
+        for statement in statements:
+            cursor.execute(f"EXPLAIN {statement}")
+            assert "Task Count: 1\n" in "\n".join(row for (row,) in cursor.fetchall()), statement
