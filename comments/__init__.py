@@ -1,0 +1,1 @@
+"""Nested comments: pages, the tree, votes, and the screens that readers load."""

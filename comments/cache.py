@@ -1,0 +1,159 @@
+"""Built screens, kept in the process's memory.
+
+A screen is served for five seconds from the moment its read began, or until news of a change to
+its page arrives. After that its page's version is checked, so lost news does no lasting harm.
+"""
+
+import asyncio
+import gzip
+import hashlib
+import re
+from collections import OrderedDict
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+from threading import Lock
+from time import monotonic
+from typing import Protocol
+
+from cachetools import LRUCache
+
+from comments.queries import Head
+from core import metrics
+from core.hot import Request, Response
+from core.memory import remember
+from realtime.hub import Message, get_hub
+from realtime.loops import per_loop, spawn
+
+FRESH_SECONDS = 5
+MAX_BYTES = 96 * 1024**2
+OUTDATED_GROUP = "screens.outdated"
+
+# Longer than any read takes, so that one that was under way still meets the news.
+_NEWS_SECONDS = 120
+_ENTRY_BYTES = 5000
+_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
+
+
+class Ask(Hashable, Protocol):
+    """A request for a screen. Equal asks share one."""
+
+    async def find(self) -> Head: ...
+
+    async def build(self, head: Head) -> tuple[bytes, str]:
+        """The body and its content type."""
+
+
+class Entry:
+    __slots__ = (
+        *("_answers", "_seconds_left", "body", "content_type", "etag", "gzipped"),
+        *("head", "origin", "read_at"),
+    )
+
+    def __init__(self, head: Head, body: bytes, content_type: str) -> None:
+        self.head = head
+        self.body = body
+        self.content_type = content_type
+        self.gzipped = gzip.compress(body, compresslevel=3, mtime=0) if len(body) > 500 else b""
+        self.etag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
+        self.read_at = 0.0
+        # The last Origin that the install check was told of.
+        self.origin = ""
+        self._seconds_left = -1
+        self._answers: dict[tuple[bool, bool], Response] = {}
+
+    def size(self) -> int:
+        return len(self.body) + len(self.gzipped) + _ENTRY_BYTES
+
+    def answer(self, request: Request) -> Response:
+        seconds_left = max(0, int(self.read_at + FRESH_SECONDS - monotonic()))
+        if seconds_left != self._seconds_left:
+            self._seconds_left, self._answers = seconds_left, {}
+        kind = (
+            self.etag in request.header(b"if-none-match"),
+            _takes_gzip(request.header(b"accept-encoding")),
+        )
+        if kind not in self._answers:
+            self._answers[kind] = self._prepare(*kind)
+        return self._answers[kind]
+
+    def _prepare(self, is_known: bool, takes_gzip: bool) -> Response:
+        headers = {
+            # A CDN keeps it only for what is left, so that two caches add up to no more than one.
+            "Cache-Control": f"public, max-age=0, s-maxage={self._seconds_left}",
+            "ETag": f"W/{self.etag}",
+            "Vary": "Accept-Encoding",
+        }
+        if self.content_type.startswith("text/html"):
+            headers["Content-Security-Policy"] = "default-src 'none'"
+        if is_known:
+            return Response(status=304, headers=headers)
+        if takes_gzip and self.gzipped:
+            headers["Content-Encoding"] = "gzip"
+            return Response(self.gzipped, 200, headers, self.content_type)
+        return Response(self.body, 200, headers, self.content_type)
+
+
+class ScreenCache:
+    """`outdate` may be called from any thread; the rest belongs to the event loop."""
+
+    def __init__(self, max_bytes: int = MAX_BYTES) -> None:
+        self._entries: LRUCache[Ask, Entry] = LRUCache(max_bytes, getsizeof=Entry.size)
+        self._reads: dict[Ask, asyncio.Task[Entry]] = {}
+        self._changed_at: OrderedDict[str, float] = OrderedDict()
+        self._lock = Lock()
+        self._listen = per_loop(lambda: spawn(get_hub().subscribe(OUTDATED_GROUP, self._hear)))
+
+    async def get(self, ask: Ask) -> Entry:
+        metrics.LOADS.count += 1
+        asked_at = monotonic()
+        entry = self._entries.get(ask)
+        if entry and self._is_fresh(entry, asked_at):
+            metrics.CACHE_HITS.count += 1
+            return entry
+        # A read that was under way may have missed a change. The next began after this request.
+        while not entry or not (entry.read_at >= asked_at or self._is_fresh(entry, asked_at)):
+            if ask not in self._reads:
+                self._reads[ask] = asyncio.create_task(self._read(ask))
+            entry = await asyncio.shield(self._reads[ask])
+        return entry
+
+    def outdate(self, page_ids: Iterable[str]) -> None:
+        with self._lock:
+            now = monotonic()
+            for page_id in page_ids:
+                self._changed_at[page_id] = now
+                self._changed_at.move_to_end(page_id)
+            while next(iter(self._changed_at.values()), now) < now - _NEWS_SECONDS:
+                self._changed_at.popitem(last=False)
+
+    def clear(self) -> None:
+        self._entries.clear()
+
+    def _is_fresh(self, entry: Entry, now: float) -> bool:
+        changed_at = self._changed_at.get(entry.head.page_id, 0.0)
+        return now - entry.read_at < FRESH_SECONDS and changed_at < entry.read_at
+
+    async def _read(self, ask: Ask) -> Entry:
+        try:
+            if not (listening := self._listen()).done():
+                await listening
+            began = monotonic()
+            head = await ask.find()
+            entry = self._entries.get(ask)
+            if not entry or entry.head != head:
+                entry = self._entries[ask] = Entry(head, *await ask.build(head))
+            entry.read_at, entry.origin = began, ""
+            return entry
+        finally:
+            del self._reads[ask]
+
+    def _hear(self, message: Message) -> None:
+        self.outdate(message["pages"])
+
+
+@lru_cache(maxsize=64)
+def _takes_gzip(accept_encoding: str) -> bool:
+    return _GZIP.search(accept_encoding) is not None
+
+
+screens = remember(ScreenCache())

@@ -1,0 +1,121 @@
+"""The hot routes: screens, counts, posting and the thread's socket."""
+
+from typing import Annotated
+
+from cachetools import LRUCache
+from msgspec import Meta, Struct
+
+from comments import actions, events, queries
+from comments.cache import screens
+from comments.keys import normalise_key
+from comments.layout import LEVELS, Window
+from comments.screens import Ask
+from comments.shapes import ThreadComment, present_in_private
+from comments.sorts import SORTS
+from core import threads
+from core.hot import Request, Response, json_response
+from core.refusals import BadInput
+from realtime.rooms import Room
+from sites.access import check_belongs, check_origin, site_key
+from sites.sightings import note_sighting
+from sites.tokens import get_commenter
+
+MAX_COUNTS = 100
+_MAX_REMEMBERED_QUERY_BYTES = 400
+_LEVELS = {str(levels): levels for levels in range(1, LEVELS + 1)}
+
+# Reading a query and normalising its URL would take longer than the rest of a cached answer.
+_asks: LRUCache[bytes, Ask] = LRUCache(20_000)
+
+
+class Posting(Struct):
+    site: str
+    page: str
+    text: str
+    parent: str | None = None
+    url: Annotated[str | None, Meta(description="Where a new page's permalinks lead.")] = None
+    title: Annotated[str | None, Meta(description="A new page's title.")] = None
+
+
+class Counts(Struct):
+    counts: dict[str, int]
+
+
+async def page_screen(request: Request) -> Response:
+    query: bytes = request.scope["query_string"]
+    if not (ask := _asks.get(query)):
+        ask = Ask(Window(_read_sort(request)), *_read_page(request))
+        if len(query) <= _MAX_REMEMBERED_QUERY_BYTES:
+            _asks[query] = ask
+    entry = await screens.get(ask)
+    if (origin := request.header(b"origin")) != entry.origin:
+        entry.origin = origin
+        note_sighting(ask.site_id, ask.key, request.origin)
+    return entry.answer(request)
+
+
+async def thread_screen(request: Request, comment: str) -> Response:
+    return (await screens.get(Ask(_read_window(request), comment_id=comment))).answer(request)
+
+
+async def page_html(request: Request) -> Response:
+    ask = Ask(Window(_read_sort(request)), *_read_page(request), as_html=True)
+    return (await screens.get(ask)).answer(request)
+
+
+async def thread_html(request: Request, comment: str) -> Response:
+    ask = Ask(_read_window(request), comment_id=comment, as_html=True)
+    return (await screens.get(ask)).answer(request)
+
+
+async def counts(request: Request) -> Response:
+    pages = request.query.get("page", [])
+    if not 0 < len(pages) <= MAX_COUNTS:
+        raise BadInput("invalid", f"page: Ask for between 1 and {MAX_COUNTS} pages.")
+    keys = {page: normalise_key(page) for page in pages}
+    found = await queries.count_comments(site_key(request.param("site")), list(keys.values()))
+    answer = Counts({page: found.get(key, 0) for page, key in keys.items()})
+    return json_response(answer, headers={"Cache-Control": "public, max-age=0, s-maxage=5"})
+
+
+async def post_comment(request: Request) -> Response:
+    comment = await threads.run(_post, request, await request.json(Posting))
+    return json_response(comment, 201, {"Cache-Control": "no-store"})
+
+
+async def find_room(request: Request) -> Room:
+    head = await queries.find_page(*_read_page(request))
+    return Room(events.thread_group(head.page_id))
+
+
+def _post(request: Request, body: Posting) -> ThreadComment:
+    commenter = get_commenter(request.token)
+    check_origin(commenter.site, request.origin)
+    check_belongs(commenter, body.site)
+    comment = actions.post_comment(
+        commenter=commenter,
+        page=body.page,
+        text=body.text,
+        address=request.address,
+        parent=body.parent,
+        url=body.url or "",
+        title=body.title or "",
+        idempotency_key=request.header(b"idempotency-key"),
+    )
+    return present_in_private(comment)
+
+
+def _read_page(request: Request) -> tuple[str, str]:
+    return site_key(request.param("site")), normalise_key(request.param("page"))
+
+
+def _read_sort(request: Request) -> str:
+    if (sort := request.param("sort", "top")) not in SORTS:
+        raise BadInput("invalid", "sort: Use top, new or old.")
+    return sort
+
+
+def _read_window(request: Request) -> Window:
+    if not (levels := _LEVELS.get(request.param("levels", str(LEVELS)))):
+        raise BadInput("invalid", f"levels: Use a number from 1 to {LEVELS}.")
+    return Window(_read_sort(request), request.param("after", ""), levels)

@@ -1,0 +1,61 @@
+"""Markdown to HTML, and the one sanitiser that all stored HTML has been through."""
+
+import re
+from html import escape, unescape
+
+import nh3
+from linkify_it import LinkifyIt
+from markdown_it import MarkdownIt
+
+_LINK = re.compile("https?://|mailto:", re.IGNORECASE | re.ASCII)
+_CLEANER = nh3.Cleaner(
+    tags={
+        *("p", "br", "blockquote", "ul", "ol", "li", "pre", "code"),
+        *("a", "em", "strong", "b", "i", "u", "s", "del", "q", "sub", "sup"),
+    },
+    attributes={"*": set(), "a": {"href"}, "ol": {"start"}},
+    url_schemes={"http", "https", "mailto"},
+    url_relative="deny",
+    link_rel="nofollow ugc",
+)
+_STRIPPER = nh3.Cleaner(tags=set())
+
+
+class _Markdown(MarkdownIt):
+    def __init__(self, *, html: bool) -> None:
+        super().__init__("commonmark", {"html": html, "breaks": True, "linkify": True})
+        self.enable(["linkify", "strikethrough"])
+        # A reference, used again and again, would turn a short comment into megabytes.
+        self.disable(["heading", "lheading", "hr", "image", "reference"])
+        # Only what is spelled as a URL is a link: "ld.so" is a file.
+        self.linkify = LinkifyIt(
+            schemas=dict.fromkeys(["//", "ftp:", "mailto:"]),
+            options={"fuzzy_link": False, "fuzzy_email": False},
+        )
+
+    def validateLink(self, url: str) -> bool:  # noqa: N802
+        return _LINK.match(url) is not None
+
+
+_MARKDOWN = _Markdown(html=False)
+_MARKDOWN_WITH_HTML = _Markdown(html=True)
+
+
+def render(markdown: str) -> str:
+    """What a reader typed. Any HTML in it is shown as text."""
+    html = sanitise(_MARKDOWN.render(markdown))
+    # A lone "+" or ">" is markup with nothing in it, which is not what its author meant.
+    return html if to_text(html).strip() else sanitise(f"<p>{escape(markdown)}</p>")
+
+
+def render_mixed(markdown: str) -> str:
+    """Markdown from a product that let HTML through: the harmless tags keep their meaning."""
+    return sanitise(_MARKDOWN_WITH_HTML.render(markdown))
+
+
+def sanitise(html: str) -> str:
+    return _CLEANER.clean(html).strip()
+
+
+def to_text(html: str) -> str:
+    return unescape(_STRIPPER.clean(html))

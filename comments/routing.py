@@ -1,0 +1,77 @@
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from comments import handlers
+from comments.layout import LEVELS
+from comments.shapes import Screen, ThreadComment
+from core.hot import get, post, socket
+from core.schema import Operation
+from realtime.sockets import RoomSocket
+
+_SORT = {"sort?": Literal["top", "new", "old"]}
+_PAGE = {"site": str, "page": str}
+_WINDOW = {**_SORT, "after?": str, "levels?": Annotated[int, Meta(ge=1, le=LEVELS)]}
+
+routes = [
+    get(
+        "/comments",
+        handlers.page_screen,
+        Operation(
+            "A page's first screen",
+            {200: Screen, 304: None},
+            "Five levels, flat, in reading order. Each `more` is the URL of what was left out.",
+            query={**_PAGE, **_SORT},
+        ),
+    ),
+    get(
+        "/comments/{comment}/thread",
+        handlers.thread_screen,
+        Operation(
+            "A screen that starts with this comment",
+            {200: Screen, 304: None},
+            "With `after`, which `more` links carry, the screen holds only its further replies.",
+            query=_WINDOW,
+        ),
+    ),
+    get(
+        "/comments/html",
+        handlers.page_html,
+        Operation("A page as plain HTML", {200: "text/html", 304: None}, query={**_PAGE, **_SORT}),
+    ),
+    get(
+        "/comments/{comment}/html",
+        handlers.thread_html,
+        Operation("A thread as plain HTML", {200: "text/html", 304: None}, query=_WINDOW),
+    ),
+    get(
+        "/comments/counts",
+        handlers.counts,
+        Operation(
+            "How many comments each page has",
+            {200: handlers.Counts},
+            query={"site": str, "page": Annotated[list[str], Meta(max_length=handlers.MAX_COUNTS)]},
+        ),
+    ),
+    post(
+        "/comments",
+        handlers.post_comment,
+        Operation(
+            "Post a comment or a reply",
+            {201: ThreadComment},
+            "A retry with the same `Idempotency-Key` header returns the first comment.",
+            body=handlers.Posting,
+            token=True,
+        ),
+    ),
+    socket(
+        "/comments/ws",
+        RoomSocket.as_asgi(find_room=handlers.find_room),
+        Operation(
+            "A page's changes, over a WebSocket",
+            {101: None},
+            "Frames have any of `added` and `changed` (comments), `removed` (ids) and `count`.",
+            query=_PAGE,
+        ),
+    ),
+]
