@@ -1,0 +1,1 @@
+"""Acts on comments and people, reports, the queue and the log."""

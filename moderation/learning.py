@@ -1,0 +1,44 @@
+"""Feeding a site's decisions, and its imported spam, to its filter."""
+
+from collections.abc import Iterator
+from heapq import merge
+
+from moderation import posts
+from moderation.models import Act, LogEntry, StaleFilter
+from sites.models import Reason, State
+from sites.spam import MAX_EXAMPLES_PER_CLASS, learn
+
+SITES_PER_SWEEP = 5
+
+
+def note_lesson(site_id: str) -> None:
+    """Ask for training. The request commits with the decision, and needs no broker."""
+    StaleFilter.objects.bulk_create([StaleFilter(site_id=site_id)], ignore_conflicts=True)
+
+
+def train_stale_filters() -> None:
+    for stale in StaleFilter.objects.order_by("noted")[:SITES_PER_SWEEP]:
+        # Taken first, so that a decision made during training asks for another round.
+        if StaleFilter.objects.filter(site_id=stale.site_id).delete()[0]:
+            learn(stale.site_id, get_examples(stale.site_id))
+
+
+def get_examples(site_id: str) -> Iterator[tuple[str, bool]]:
+    """Pairs of text and whether it is spam: what moderators approved, then the newest.
+
+    They are read from the comments as they stand, so an undo or an erasure needs no unlearning.
+    """
+    approvals = LogEntry.objects.filter(site_id=site_id, act__in=[Act.APPROVE, Act.RESTORE])
+    keys = approvals.order_by("-id").values_list("post_key", flat=True)
+    approved = posts.find_posts([site_id], keys[: MAX_EXAMPLES_PER_CLASS // 2]).values()
+    yield from ((post.text, False) for post in approved if post.state == State.VISIBLE)
+    batches = []
+    for model in posts.MODELS:
+        rows = posts.get_rows(model, [site_id]).order_by("-created")
+        # What the filter itself marked would only teach it its own mistakes.
+        spam = rows.filter(state=State.SPAM).exclude(reason=Reason.SPAM)
+        batches += [
+            some.values_list("created", "text", "state")[:MAX_EXAMPLES_PER_CLASS]
+            for some in (spam, rows.filter(state=State.VISIBLE))
+        ]
+    yield from ((text, state == State.SPAM) for _, text, state in merge(*batches, reverse=True))

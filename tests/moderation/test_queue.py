@@ -1,0 +1,193 @@
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from live.actions import create_video
+from live.models import LiveComment
+from moderation import search
+from sites.models import Commenter
+from tests.cast import set_rules
+from tests.moderation.conftest import QUEUE, logged
+
+
+def test_card_gives_reason_parent_page_and_history(desk, ana, cy, lia, news, write):
+    parent = write(news, "Will it fly?", by=cy)
+    lia.post(f"{write(news, 'earlier', by=ana).url}/remove")
+    set_rules(news, held_words="rubbish")
+    write(news, "What <b>rubbish</b>", by=ana, parent=parent)
+    write(news, "live rubbish", "live")
+
+    words = desk.words(QUEUE)
+
+    assert "Held: has the word “rubbish” Reply to Cy: Will it fly?" in words
+    assert "What &lt;b&gt;rubbish&lt;/b&gt; p9 1 held, 1 removed" in words
+    assert "live rubbish Live Launch night" in words
+
+
+def test_each_tab_holds_its_own(desk, ana, guest, news, write, kind):
+    write(news, "published", kind)
+    ana.post(f"{write(news, 'reported', kind).url}/report")
+    desk.act("remove", write(news, "removed", kind))
+    desk.act("spam", write(news, "spam", kind))
+    advert = "Check out my channel and subscribe! Free money at http://bit.ly/win"
+    write(news, advert, kind, by=guest(news))
+    set_rules(news, hold_all=True)
+    write(news, "held", kind)
+
+    assert {tab: desk.listed(tab=tab) for tab in search.TABS} == {
+        "review": ["held", advert, "reported"],
+        "held": ["held", advert],
+        "reported": ["reported"],
+        "likely": [advert],
+        "published": ["reported", "published"],
+        "removed": ["removed"],
+        "spam": ["spam"],
+        "all": ["held", advert, "spam", "removed", "reported", "published"],
+    }
+
+
+def test_search_by_text_author_and_page(desk, ana, cy, news, write):
+    write(news, "ÜBER die Brücke, 100%", by=ana, page="https://news.org/bridges")
+    write(news, "火箭发射了", by=cy)
+    live = write(news, "über alles", "live", by=cy)
+
+    def found(**query):
+        return desk.listed(tab="all", **query)
+
+    assert found(q="über") == ["über alles", "ÜBER die Brücke, 100%"]
+    assert found(q="brücke über") == found(q="%") == found(by="an") == ["ÜBER die Brücke, 100%"]
+    assert found(page="bridges") == found(page="http://www.news.org/bridges/") == found(by="ana")
+    assert found(q="发射") == found(page="p9") == ["火箭发射了"]
+    assert found(page="launch") == found(place=live.key[:16]) == ["über alles"]
+    assert found(author=cy.commenter.id) == ["über alles", "火箭发射了"]
+    assert found(page="http://[") == []
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(st.integers(0, 6), st.sampled_from(["hit", "miss"])), max_size=20))
+def test_paging_a_search_finds_each_match_once(news, monkeypatch, rows):
+    monkeypatch.setattr(search, "POSTS_PER_SCREEN", 2)
+    monkeypatch.setattr(search, "SEARCHED_PER_REQUEST", 3)
+    video, start = create_video(site=news, title="Show"), datetime(2020, 1, 1, tzinfo=UTC)
+    comments = LiveComment.objects.bulk_create(
+        LiveComment(site=news, video=video, text=text, created=start + timedelta(seconds=second))
+        for second, text in rows
+    )
+    asked = search.Search([news.name], "all", place=video.id, text="hit")
+
+    found, cursor = asked.find()
+    while cursor:
+        more, cursor = asked.find(cursor)
+        found += more
+
+    hits = [comment for comment in comments if comment.text == "hit"]
+    assert found == sorted(hits, key=lambda comment: (comment.created, comment.id), reverse=True)
+
+
+def test_older_screens_and_a_steady_number_of_queries(desk, lia, news, write, monkeypatch):
+    def count_queries():
+        with CaptureQueriesContext(connection) as queries:
+            desk.listed(tab="all")
+        return len(queries)
+
+    monkeypatch.setattr(search, "POSTS_PER_SCREEN", 6)
+    parent = write(news, "number 0")
+    write(news, "number 1", "live")
+    few = count_queries()
+    for number in range(2, 8):
+        write(news, f"number {number}", "live" if number % 2 else "nested", parent=parent)
+
+    assert count_queries() == few
+    older = desk.get(QUEUE, {"tab": "all"}).context["older"]
+    rest = desk.get(f"{QUEUE}cards/", {"tab": "all", "before": str(older)}).json()
+    assert (re.findall(r"number \d", str(rest["cards"])), rest["older"]) == (
+        ["number 1", "number 0"],
+        "",
+    )
+
+
+@pytest.mark.parametrize("act", ["approve", "remove", "spam"])
+def test_bulk_act_and_its_undo(desk, news, write, read, act):
+    set_rules(news, hold_newcomers=True)
+    comments = [write(news, "nested"), write(news, "live", "live")]
+
+    answer = desk.act(act, *comments, reason="because")
+    assert (desk.listed(), answer.counts["review"]) == ([], "0")
+    assert answer.message.endswith(" 2 comments.")
+    assert all(" hidden>" in card for card in answer.cards)
+
+    assert desk.undo(answer).message == "Undid 2 acts."
+    assert [(each.state(), each.row().reason) for each in comments] == [("held", "newcomer")] * 2
+    assert (read(news).count, comments[0].row().author.is_newcomer) == (0, True)
+    assert logged() == [("Mia", act, "because")] * 2 + [("Mia", "undo", "")] * 2
+
+
+def test_undo_reopens_reports_once_and_spares_later_decisions(desk, ana, lia, news, write):
+    comment = write(news, "dubious")
+    ana.post(f"{comment.url}/report")
+
+    dismissal = desk.act("approve", comment)
+    assert desk.listed() == []
+    desk.undo(dismissal)
+    assert desk.listed() == ["dubious"]
+    assert desk.undo(dismissal).message == "Nothing changed."
+
+    removal = desk.act("remove", comment)
+    lia.post(f"{comment.url}/spam")
+    assert (desk.undo(removal).message, comment.state()) == ("Nothing changed.", "spam")
+
+
+@pytest.mark.parametrize(
+    ("remove", "left"), [("", ["other", "chosen"]), ("chosen", ["other"]), ("all", [])]
+)
+def test_ban_and_its_undo(desk, ana, news, write, remove, left):
+    chosen = write(news, "chosen", by=ana)
+    write(news, "other", by=ana)
+    write(news, "live", "live", by=ana)
+
+    answer = desk.act("ban", chosen, remove=remove, minutes="60")
+    assert desk.listed(tab="published") == left
+    assert Commenter.objects.get(id=ana.commenter.id).is_banned
+
+    desk.undo(answer)
+    assert desk.listed(tab="published") == ["live", "other", "chosen"]
+    assert write(news, "back", by=ana).state() == "visible"
+
+
+def test_refused_ban_does_not_stop_the_rest(desk, lia, news, write):
+    staff, reader = write(news, "staff", by=lia), write(news, "reader")
+
+    answer = desk.act("ban", staff, reader, remove="chosen")
+
+    assert answer.message.startswith("Banned 1 person. Removed 1 comment. Lia helps to run")
+    assert desk.listed(tab="published") == ["staff"]
+
+
+def test_trust_and_its_undo(desk, ana, news, write):
+    set_rules(news, hold_all=True)
+
+    answer = desk.act("trust", write(news, "one", by=ana))
+    assert write(news, "two", by=ana).state() == "visible"
+    desk.undo(answer)
+    assert write(news, "three", by=ana).state() == "held"
+
+
+def test_bad_input_is_refused(desk, news, write):
+    comment = write(news, "fine")
+    for query in [{"tab": "x"}, {"q": "\0"}, {"before": "2020-13-45_x"}, {"by": "x" * 999}]:
+        assert desk.get(f"{QUEUE}cards/", query).status_code == 400
+    for fields in [
+        {"act": "rewrite", "text": "changed"},
+        {"act": "undo", "entries": ["9" * 30]},
+        {"act": "remove", "posts": ["\0"]},
+        {"act": "remove", "posts": [comment.key] * 201},
+        {"act": "ban", "minutes": "-1"},
+    ]:
+        assert desk.post(f"{QUEUE}act/", {"posts": comment.key} | fields).status_code == 400
+
+    assert (desk.listed(tab="published"), logged()) == (["fine"], [])
