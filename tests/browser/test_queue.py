@@ -1,0 +1,102 @@
+import pytest
+from playwright.sync_api import expect
+
+from moderation import search
+from moderation.models import LogEntry
+from sites.models import Commenter
+from tests.cast import set_rules
+
+QUEUE = "/admin/moderation/queue/"
+
+
+@pytest.fixture
+def open_queue(admin_page, staff, news, post):
+    """Holds these comments, oldest first, and opens the queue as a moderator."""
+
+    def open_with(*texts, query="", **options):
+        set_rules(news, hold_all=True)
+        for text in texts:
+            post(news, text)
+        page = admin_page(staff(news, "moderator"), **options)
+        page.goto(QUEUE + query)
+        page.texts = page.locator(".hb-post:visible .hb-text")
+        return page
+
+    return open_with
+
+
+def test_keys_clear_the_queue_and_undo_without_a_reload(open_queue, news, read):
+    page = open_queue("last", "advert", "rude", "<img src=x onerror=alert(1)> good")
+    page.evaluate("window.sameLoad = true")
+
+    page.keyboard.type("awtoo rude\nrs")
+    expect(page.texts).to_have_text(["last"])
+    expect(page.locator("[data-count=review]")).to_have_text("1")
+    assert read(news).count == 1
+    acts = LogEntry.objects.order_by("id").values_list("act", "reason")
+    assert list(acts) == [("approve", ""), ("remove", "too rude"), ("spam", "")]
+
+    page.keyboard.type("zz")
+    expect(page.texts).to_have_text(["rude", "advert", "last"])
+    expect(page.locator(".hb-post[aria-current] .hb-text")).to_have_text("rude")
+
+    page.keyboard.type("xjjxa")
+    expect(page.texts).to_have_text(["advert"])
+    expect(page.get_by_role("status")).to_have_text("Approved 2 comments.")
+    assert page.evaluate("window.sameLoad")
+
+
+def test_ban_by_mouse_takes_all_their_cards(open_queue, ana, news, post):
+    set_rules(news, hold_all=True)
+    for text in ("one", "two"):
+        post(news, text, by=ana)
+    page = open_queue("someone else")
+
+    page.get_by_label("Comment by Ana", exact=True).first.get_by_text("Ban…").click()
+    dialog = page.get_by_role("dialog", name="Ban Ana")
+    dialog.get_by_label("How long").select_option("For a day")
+    dialog.get_by_label("Comments").select_option("all")
+    dialog.get_by_role("button", name="Ban").click()
+
+    expect(page.texts).to_have_text(["someone else"])
+    assert Commenter.objects.get(name="Ana").is_banned
+    page.get_by_role("button", name="Undo").click()
+    expect(page.texts).to_have_text(["someone else", "two", "one"])
+
+
+def test_search_keeps_looking_further_back(open_queue, monkeypatch):
+    monkeypatch.setattr(search, "SEARCHED_PER_REQUEST", 1)
+    page = open_queue("the needle", *(f"hay {number}" for number in range(5)))
+
+    page.keyboard.type("/needle\n")
+
+    expect(page.texts).to_have_text(["the needle"])
+
+
+def test_new_comments_wait_behind_a_button(open_queue, news, post):
+    page = open_queue("old")
+    post(news, "new")
+
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    page.get_by_role("button", name="Show 1 new").click()
+    expect(page.texts).to_have_text(["new", "old"])
+
+
+def test_a_failed_act_says_so_and_keeps_the_card(open_queue):
+    page = open_queue("waiting")
+    page.context.set_offline(True)
+
+    page.keyboard.press("a")
+
+    expect(page.get_by_role("status")).to_contain_text("cannot be reached")
+    expect(page.locator(".hb-post:not([aria-busy]) .hb-text")).to_have_text(["waiting"])
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_queue_is_accessible_and_fits_a_phone(open_queue, axe, scheme):
+    page = open_queue("w" * 300, color_scheme=scheme, viewport={"width": 360, "height": 740})
+    page.keyboard.press("x")
+
+    axe(page, context="main")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
