@@ -1,5 +1,7 @@
 """Whether the database is fit for use, and bringing its tables up to date."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import psycopg
@@ -10,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from hubbub.runtime.console import StartError, say
 
 OLDEST_VERSION = 15
-MIGRATION_LOCK = 0x687562  # Any number that all nodes agree on.
+SET_UP_LOCK = 0x687562  # Any number that all nodes agree on.
 
 
 def connect() -> psycopg.Connection[Any]:
@@ -42,12 +44,18 @@ def check_migrated() -> None:
 
 
 def migrate() -> None:
-    """Nodes that start together take turns."""
-    with connect() as turn:
-        turn.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+    with taking_turns():
         if is_behind(MigrationExecutor(connection)):
             say("Applying migrations")
             call_command("migrate", interactive=False, verbosity=0)
+
+
+@contextmanager
+def taking_turns() -> Iterator[None]:
+    """Nodes that start together go through the block one at a time."""
+    with connect() as turn:
+        turn.execute("SELECT pg_advisory_lock(%s)", [SET_UP_LOCK])
+        yield
 
 
 def is_behind(executor: MigrationExecutor) -> bool:

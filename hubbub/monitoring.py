@@ -11,10 +11,13 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
+from comments.models import Comment
 from core.metrics import flush_tallies
 from core.outages import OUTAGES
 from core.redis import get_redis
 from core.refusals import BadToken, Missing
+from live.models import LiveComment
+from sites.models import State
 
 METRICS_TYPE = CONTENT_TYPE_PLAIN_0_0_4
 TASK_QUEUES = ("celery", "ticks")
@@ -45,3 +48,8 @@ class Queues(Collector):
             for queue in TASK_QUEUES:
                 tasks.add_metric([queue], get_redis().llen(queue))
             yield tasks
+        with suppress(*OUTAGES):
+            held = GaugeMetricFamily("hubbub_comments_held", "For moderators", labels=["kind"])
+            held.add_metric(["nested"], Comment.objects.filter(state=State.HELD).count())
+            held.add_metric(["live"], LiveComment.objects.filter(state=State.HELD).count())
+            yield held

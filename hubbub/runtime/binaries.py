@@ -11,7 +11,7 @@ POSTGRES_VERSION = 18
 REDIS_VERSION = 8
 
 
-def get_program(name: str, postgres_version: int = POSTGRES_VERSION) -> Path:
+def get_program(name: str, postgres_version: int = POSTGRES_VERSION) -> str:
     cache = get_cache()
     prefix = cache / f"postgresql-{postgres_version}-redis-{REDIS_VERSION}"
     if not (prefix / "complete").exists():
@@ -29,7 +29,7 @@ def get_program(name: str, postgres_version: int = POSTGRES_VERSION) -> Path:
             ) from error
         finally:
             os.umask(umask)
-    return prefix / "bin" / name
+    return str(prefix / "bin" / name)
 
 
 def get_cache() -> Path:

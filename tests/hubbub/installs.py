@@ -3,26 +3,17 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 import psycopg
 
+from benchmarks.harness import ROOT, START_SECONDS, family, free_port
 from hubbub.runtime.folder import DataFolder
 from hubbub.runtime.services import Postgres
 from tests.conftest import wait_until
-
-ROOT = Path(__file__).parents[2]
-START_SECONDS = 120
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def is_gone(process):
@@ -112,8 +103,7 @@ class Up:
 
     def family(self):
         """`up` and every process under it."""
-        parent = psutil.Process(self.process.pid)
-        return [parent, *parent.children(recursive=True)]
+        return family(psutil.Process(self.process.pid))
 
     def children(self, kind):
         """Its processes for "web", "ticks", "tasks" or "beat"."""

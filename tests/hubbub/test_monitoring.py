@@ -65,7 +65,7 @@ def test_logs_hide_tokens_and_addresses(secret):
 
 def test_logs_keep_what_explains_an_error():
     line = (
-        'File "/opt/hubbub/lib/python3.11/live/tasks.py", line 12, in publish_hearts_of_every_video '
+        'File "/opt/hubbub/lib/python3.11/live/tasks.py", line 12, in store_hearts '
         "at 09:41:07: django.db.utils.OperationalError, value::text"
     )
     assert format_line(line) == line

@@ -10,12 +10,13 @@ from types import SimpleNamespace
 import pytest
 import redis
 
+from benchmarks.harness import ROOT, free_port
 from hubbub.runtime.binaries import get_program
 from hubbub.runtime.folder import DataFolder
 from hubbub.runtime.keeper import running
 from hubbub.runtime.services import Postgres, Redis
 from tests.cast import as_object
-from tests.hubbub.installs import ROOT, Install, free_port
+from tests.hubbub.installs import Install
 from tests.hubbub.visitors import Newsroom, Visitor, check_signs_in, insist
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
@@ -50,7 +51,9 @@ def write_configuration(folder, port, web, connections):
         assert old in site
         site = site.replace(old, new)
     (folder / "nginx.conf").write_text(MAIN.format(proxy=PROXY, site=site))
-    request = "req -x509 -nodes -newkey rsa:2048 -subj /CN=test -keyout privkey.pem -out fullchain.pem"
+    request = (
+        "req -x509 -nodes -newkey rsa:2048 -subj /CN=test -keyout privkey.pem -out fullchain.pem"
+    )
     subprocess.run([get_program("openssl"), *request.split()], cwd=folder, check=True)
 
 

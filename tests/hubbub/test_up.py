@@ -5,8 +5,9 @@ import stat
 import psutil
 import pytest
 
+from benchmarks.harness import free_port
 from tests.cast import as_object
-from tests.hubbub.installs import free_port, is_gone
+from tests.hubbub.installs import is_gone
 from tests.hubbub.visitors import Newsroom, check_signs_in
 
 

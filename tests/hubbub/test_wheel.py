@@ -4,7 +4,7 @@ import zipfile
 
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.hubbub.installs import ROOT
+from benchmarks.harness import ROOT
 from tests.hubbub.visitors import Visitor
 
 

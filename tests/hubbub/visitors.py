@@ -98,7 +98,7 @@ class Newsroom:
 
 
 class Crowd:
-    """Posts, replies and votes without pause, retrying as the widget does, and keeps the answers."""
+    """Posts, replies and votes without pause, retries as the widget does, keeps the answers."""
 
     def __init__(self, room, page, size=3):
         self.room = room

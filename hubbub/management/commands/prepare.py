@@ -3,11 +3,13 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from core import commands
 from core.urls import public_url
-from hubbub.checks import check_redis, check_secret_key, list_warnings
-from hubbub.database import migrate
+from demo.actions import create_demo, has_demo
+from hubbub.checks import check_redis, check_secret_key, is_local, list_warnings
+from hubbub.database import migrate, taking_turns
 from hubbub.runtime.console import say
 from sites.models import Account
 
@@ -29,20 +31,24 @@ class Command(commands.Command):
             return
         for warning in list_warnings():
             say(f"Warning: {warning}")
-        password = self.set_up(demo=demo)
-        lines = [("Admin:", public_url("/admin/")), ("API:", public_url("/api/docs"))]
+        with taking_turns():
+            password = set_up(demo=demo and is_local())
+        paths = {"Demo": "/demo/", "Live demo": "/demo/live"} if has_demo() else {}
+        paths |= {"API": "/api/docs", "Admin": "/admin/"}
+        facts = {name: public_url(path) for name, path in paths.items()}
         if password:
-            lines += [
-                ("E-mail:", ADMIN_EMAIL),
-                ("Password:", f"{password}  (shown only this once)"),
-            ]
-        self.stdout.write("\n".join(["", *(f"  {name:<11}{text}" for name, text in lines), "\n"]))
+            facts |= {"E-mail": ADMIN_EMAIL, "Password": f"{password}  (shown only this once)"}
+        lines = (f"  {name + ':':<12}{fact}\n" for name, fact in facts.items())
+        self.stdout.write(f"\n{''.join(lines)}\n")
 
-    @transaction.atomic
-    def set_up(self, *, demo: bool) -> str | None:
-        """On a first start, make the operator and return their password."""
-        if Account.objects.filter(is_superuser=True).exists():
-            return None
-        password = secrets.token_hex(10)
-        Account.objects.create_superuser(ADMIN_EMAIL, password, name="Admin")
-        return password
+
+@transaction.atomic
+def set_up(*, demo: bool) -> str | None:
+    """On a first start, make the operator and return their password."""
+    if Account.objects.filter(Q(is_superuser=True) | Q(email=ADMIN_EMAIL)).exists():
+        return None
+    password = secrets.token_hex(10)
+    operator = Account.objects.create_superuser(ADMIN_EMAIL, password, name="Admin")
+    if demo and not has_demo():
+        create_demo(owner=operator)
+    return password

@@ -1,0 +1,1 @@
+"""The front page, and a fictional newspaper that shows both widgets."""

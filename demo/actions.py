@@ -1,0 +1,86 @@
+"""The demo is an ordinary site: its owner can moderate it, or delete it."""
+
+import random
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from comments import bulk
+from comments.actions.pages import open_page
+from comments.markup import render
+from core.urls import public_url
+from demo.script import get_script
+from live.actions import create_video
+from live.models import LiveComment, Video
+from live.posting import Submission, post_comments
+from sites.actions import create_site
+from sites.models import Account, Badge, Commenter, Provider, Reason, Site, State
+from sites.tokens import get_token, issue_token, revoke_token
+
+SITE = "hubbub-demo"
+PAGE = "dark-sky"
+ARTICLE_TITLE = "The town that switched off and looked up"
+VIDEO_TITLE = "Meteor night, live from Skerry Point"
+OPENING_LINES = 8
+
+
+def has_demo() -> bool:
+    return Site.objects.filter(name=SITE).exists()
+
+
+def find_video() -> Video | None:
+    return Video.objects.filter(site_id=SITE).order_by("created").first()
+
+
+@transaction.atomic
+def create_demo(*, owner: Account) -> None:
+    title = "The Harbour Lantern (demo)"
+    site = create_site(name=SITE, title=title, origins=[settings.PUBLIC_ORIGIN], owner=owner)
+    write_thread(site)
+    video = create_video(site=site, title=VIDEO_TITLE)
+    for _ in range(OPENING_LINES):
+        say_next_line(video)
+
+
+def write_thread(site: Site) -> None:
+    page_id = open_page(site=site, page=PAGE, url=public_url("/demo/"), title=ARTICLE_TITLE)
+    comments: list[bulk.NewComment] = []
+    latest_at_depth: dict[int, bulk.NewComment] = {}
+    for remark in get_script().thread:
+        author = cast(remark.by, Provider.GUEST if remark.held else Provider.SSO)
+        latest_at_depth[remark.depth] = bulk.NewComment(
+            page_id=page_id,
+            parent=latest_at_depth.get(remark.depth - 1),
+            author_id=author.id,
+            author_name=author.name,
+            author_badge=author.badge,
+            text=remark.text,
+            html=render(remark.text),
+            state=State.HELD if remark.held else State.VISIBLE,
+            reason=Reason.LINK if remark.held else "",
+            score=remark.score,
+            pinned=remark.pinned,
+            created=timezone.now() - timedelta(minutes=remark.minutes_ago),
+        )
+        comments.append(latest_at_depth[remark.depth])
+    bulk.graft(comments)
+
+
+def say_next_line(video: Video) -> None:
+    """Post as any viewer does, so that bans, slow mode and the end of the show all apply."""
+    audience = get_script().audience
+    said = LiveComment.objects.filter(video=video).count()
+    token = issue_token(cast(random.choice(audience.names))).token
+    post_comments([Submission(video.id, token, audience.lines[said % len(audience.lines)])])
+    revoke_token(get_token(token))
+
+
+def cast(name: str, provider: str = Provider.SSO) -> Commenter:
+    role = Badge.HOST if name == get_script().editor else ""
+    defaults = {"name": name, "role": role, "trusted": provider != Provider.GUEST}
+    person, _ = Commenter.objects.get_or_create(
+        site_id=SITE, provider=provider, subject=name, defaults=defaults
+    )
+    return person
