@@ -170,7 +170,11 @@ def celery(tmp_path):
 
 def is_a_tick_waiting():
     with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted")
+        cursor.execute("SELECT pg_stat_clear_snapshot()")
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity"
+            """ WHERE state = 'active' AND query LIKE 'UPDATE "live_video" SET "hearts"%'"""
+        )
         return cursor.fetchone()
 
 

@@ -11,8 +11,11 @@ def test_each_hot_query_goes_to_one_shard(ana, cy, video):
     if not is_citus():
         pytest.skip("HUBBUB_TEST_DATABASE_URL does not name a Citus coordinator")
     with CaptureQueriesContext(connection) as captured:
-        batch = [Submission(video.id, who.token, "Hi", idempotency_key="k") for who in (ana, cy)]
-        first, second = post_comments(batch)
+        # One at a time: the coordinator routes a batch's rows itself, and shows no tasks for it.
+        [first], [second] = (
+            post_comments([Submission(video.id, who.token, "Hi", idempotency_key="k")])
+            for who in (ana, cy)
+        )
         actions.pin(first)
         actions.set_state(second, "removed")
         queries.load_standing(video.id, [first.id, second.id])
