@@ -44,11 +44,3 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
         if items:
             groups.append({"title": heading, "items": items})
     return groups
-
-
-def fill_dashboard(request, context):
-    try:
-        from moderation.dashboard import fill
-    except ImportError:
-        return context
-    return fill(request, context)

@@ -64,5 +64,5 @@ def dismiss(*, role: Role) -> None:
 
 def _used_up() -> Missing:
     return Missing(
-        "no_invitation", "This invitation has been used or has expired. Ask for another."
+        "no_invitation", "This invitation is used up or has expired. Ask for another."
     )

@@ -52,8 +52,8 @@ def set_up_cluster():
     if not connection.settings_dict["NAME"].startswith("test"):
         pytest.exit("The tests empty the Citus database, so its name must start with 'test'.")
     with connection.cursor() as cursor:
-        for table in connection.introspection.table_names():
-            cursor.execute(f'DROP TABLE IF EXISTS "{table}" CASCADE')
+        if tables := connection.introspection.table_names():
+            cursor.execute(f"DROP TABLE {', '.join(tables)} CASCADE")
     call_command("migrate", verbosity=0)
     call_command("distribute")
 

@@ -5,8 +5,4 @@ from hubbub.settings.api import *  # noqa: F403
 from hubbub.settings.base import *  # noqa: F403
 from hubbub.settings.security import *  # noqa: F403
 from hubbub.settings.services import *  # noqa: F403
-
-try:
-    from hubbub.settings.signin import *  # noqa: F403
-except ModuleNotFoundError:
-    pass
+from hubbub.settings.signin import *  # noqa: F403

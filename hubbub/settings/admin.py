@@ -11,7 +11,7 @@ UNFOLD = {
     "SHOW_HISTORY": False,
     "STYLES": [f"{STATIC_URL}sites/admin.css"],
     "SCRIPTS": [f"{STATIC_URL}sites/copy.js"],
-    "DASHBOARD_CALLBACK": "hubbub.menu.fill_dashboard",
+    "DASHBOARD_CALLBACK": "moderation.dashboard.fill",
     "SIDEBAR": {"navigation": "hubbub.menu.navigation"},
     "COLORS": {
         "primary": {

@@ -74,7 +74,6 @@ ASGI_APPLICATION = "hubbub.asgi.application"
 AUTH_USER_MODEL = "sites.Account"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
-USE_I18N = False
 
 TEMPLATES = [
     {
