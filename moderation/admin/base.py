@@ -67,6 +67,11 @@ def _count(act: str, count: int) -> str:
     return f"{count} {'comment' if act in ACTS_ON_POSTS else 'act'}{pluralize(count)}"
 
 
+@admin.display(description="Site")
+def site_name(row: Any) -> str:
+    return str(row.site_id)
+
+
 class SiteFilter(admin.SimpleListFilter):
     """Lists an account's few sites. With more, `?site=` still works."""
 

@@ -12,7 +12,7 @@ from unfold.paginator import InfinitePaginator
 from unfold.views import ChangeList
 
 from moderation import posts
-from moderation.admin.base import SiteFilter
+from moderation.admin.base import SiteFilter, site_name
 from moderation.links import person_url, queue_url
 from moderation.models import LogEntry
 from sites.admin.base import SiteScopedAdmin
@@ -31,7 +31,7 @@ class LogList(ChangeList):  # type: ignore[misc]
 
 
 class LogAdmin(SiteScopedAdmin):
-    list_display = ("when", "site_id", "who", "summary", "person", "comment", "why")
+    list_display = ("when", site_name, "who", "summary", "person", "comment", "why")
     list_display_links = None
     list_filter = ("act", SiteFilter)
     search_fields = ("moderator_name", "reason")

@@ -14,7 +14,7 @@ from django.utils.html import format_html
 from unfold.paginator import InfinitePaginator
 
 from core.refusals import BadInput
-from moderation.admin.base import ACTS_ON_PEOPLE, Batch, SiteFilter
+from moderation.admin.base import ACTS_ON_PEOPLE, Batch, SiteFilter, site_name
 from moderation.cards import describe_histories
 from moderation.forms import MAX_POSTS_PER_ACT, BanForm
 from moderation.links import queue_url
@@ -63,7 +63,7 @@ def _perform(
 
 
 class PersonAdmin(SiteScopedAdmin):
-    list_display = ("__str__", "site_id", "signs_in", "standing", "joined", "comments")
+    list_display = ("__str__", site_name, "signs_in", "standing", "joined", "comments")
     list_filter = (StandingFilter, "provider", SiteFilter)
     list_disable_select_all = True
     search_fields = ("name",)
@@ -111,7 +111,8 @@ class PersonAdmin(SiteScopedAdmin):
         context = {
             **self.admin_site.each_context(request),
             "title": str(person),
-            "object": person,
+            "opts": self.opts,
+            "original": person,
             "standing": self.standing(person),
             "history": describe_histories([person.id])[person.id],
             "history_url": queue_url(author=person.id),

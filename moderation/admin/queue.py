@@ -48,7 +48,7 @@ class QueueAdmin(SiteScopedAdmin):
         context = {
             **self.admin_site.each_context(request),
             "title": "Queue",
-            "model_admin": self,
+            "opts": self.opts,
             "form": form,
             "search": search,
             "ban_form": [ActForm()[name] for name in ("minutes", "remove", "reason")],

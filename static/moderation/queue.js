@@ -12,6 +12,7 @@ import { CardList, checkboxOf, parseCard } from "./list.js";
  */
 
 const POLL_MS = 15_000;
+const TOAST_MS = 10_000;
 const FEW_CARDS = 8;
 const MAX_CARDS_PER_ACT = 200;
 const VERDICTS = ["approve", "restore", "remove", "spam"];
@@ -25,8 +26,8 @@ const reason = part(".hb-toolbar [name=reason]");
 const older = part(".hb-older");
 /** @type {{entries: number[], keys: string[], first: string}[]} */
 const undoable = [];
-/** @type {HTMLElement[]} */
-let arrivals = [];
+let arrivals = 0;
+let toastTimer = 0;
 let pending = Promise.resolve();
 
 /** Requests go one at a time, so that answers apply in the order of the keys pressed.
@@ -50,6 +51,8 @@ async function request(url, options) {
   for (const [tab, count] of Object.entries(answer.counts)) {
     part(`[data-count=${tab}]`).textContent = count;
   }
+  const badge = document.querySelector(`#nav-sidebar a[href="${location.pathname}"] > :last-child`);
+  if (badge && !location.search) badge.textContent = answer.counts.review;
   return answer;
 }
 
@@ -76,6 +79,8 @@ async function send(fields) {
 function say(message) {
   part(".hb-toast").hidden = false;
   part(".hb-toast [role=status]").textContent = message;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (part(".hb-toast").hidden = true), TOAST_MS);
 }
 
 function refresh() {
@@ -86,8 +91,8 @@ function refresh() {
   part("[name=all]").indeterminate = selected > 0 && selected < shown;
   part(".hb-empty").hidden = shown > 0 || !older.hidden;
   part("[value=undo]").hidden = !undoable.length;
-  part(".hb-new").hidden = !arrivals.length;
-  part(".hb-new").textContent = `Show ${arrivals.length} new`;
+  part(".hb-new").hidden = !arrivals;
+  part(".hb-new").textContent = `Show ${arrivals} new`;
   if (!list.current) list.mark(list.shown[0]);
 }
 
@@ -157,9 +162,7 @@ function topUp(wanted = FEW_CARDS) {
     const answer = await fetchCards(older.dataset.before).finally(() => {
       older.textContent = "Older comments";
     });
-    list.add(answer.cards.map(parseCard));
-    older.dataset.before = answer.older;
-    older.hidden = !answer.older;
+    show(answer);
     topUp(wanted);
   });
 }
@@ -169,22 +172,18 @@ function poll() {
   if (document.hidden) return;
   enqueue(async () => {
     const answer = await fetchCards("");
-    arrivals = answer.cards.map(parseCard).filter((card) => {
-      const known = list.find(card.dataset.key);
-      return !known || known.hidden;
-    });
-    if (list.shown.length) return;
-    showArrivals();
-    if (answer.older && answer.cards.length) {
-      older.dataset.before = answer.older;
-      older.hidden = false;
-    }
+    const shown = new Set(list.shown.map((card) => card.dataset.key));
+    arrivals = answer.cards.filter((html) => !shown.has(parseCard(html).dataset.key)).length;
+    if (arrivals && !shown.size) show(answer);
   });
 }
 
-function showArrivals() {
-  list.add(arrivals);
-  arrivals = [];
+/** @param {Answer} answer */
+function show(answer) {
+  list.add(answer.cards.map(parseCard));
+  older.dataset.before = answer.older;
+  older.hidden = !answer.older;
+  arrivals = 0;
 }
 
 function selectAll() {
@@ -204,7 +203,7 @@ const targets = () =>
 const BUTTONS = {
   ban,
   undo,
-  new: showArrivals,
+  new: () => enqueue(async () => show(await fetchCards(""))),
   older: () => topUp(list.shown.length + 1),
   help: () => part("[data-help]").showModal(),
 };

@@ -32,6 +32,7 @@ def test_keys_clear_the_queue_and_undo_without_a_reload(open_queue, news, read):
     page.keyboard.type("awtoo rude\nrs")
     expect(page.texts).to_have_text(["last"])
     expect(page.locator("[data-count=review]")).to_have_text("1")
+    expect(page.locator("#nav-sidebar").get_by_role("link", name="Queue")).to_contain_text("1")
     assert read(news).count == 1
     acts = LogEntry.objects.order_by("id").values_list("act", "reason")
     assert list(acts) == [("approve", ""), ("remove", "too rude"), ("spam", "")]

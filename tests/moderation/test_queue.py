@@ -25,7 +25,7 @@ def test_card_gives_reason_parent_page_and_history(desk, ana, cy, lia, news, wri
     words = desk.words(QUEUE)
 
     assert "Held: has the word “rubbish” Reply to Cy: Will it fly?" in words
-    assert "What &lt;b&gt;rubbish&lt;/b&gt; p9 1 held, 1 removed" in words
+    assert "What &lt;b&gt;rubbish&lt;/b&gt; p9 History: 1 held, 1 removed" in words
     assert "live rubbish Live Launch night" in words
 
 
