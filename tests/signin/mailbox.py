@@ -32,7 +32,8 @@ class Mailbox(list):
 
     @property
     def code(self):
-        return re.search(r"\d{4} \d{4}", self[-1].text)[0] if self else None
+        """The latest sign-in code, if any."""
+        return [None, *re.findall(r"\d{4} \d{4}", "".join(mail.text for mail in self))][-1]
 
 
 @pytest.fixture

@@ -1,0 +1,54 @@
+import logging
+import time
+from datetime import timedelta
+
+from celery import shared_task
+from django.conf import settings
+from django.core.cache import cache
+from django.utils import timezone
+
+from notifications.delivery import deliver
+from notifications.models import NOTICE_LIFETIME, Notice
+from notifications.sweep import sweep_comments, sweep_live
+
+logger = logging.getLogger(__name__)
+
+EVERY_SECONDS = 5
+WORK_SECONDS = 20
+# Past the work and a slow last mail; and all that is lost if a worker dies holding the lock.
+LOCK_SECONDS = 120
+
+SCHEDULE = {
+    "send-mail": {
+        "task": "notifications.tasks.send_mail",
+        "schedule": EVERY_SECONDS,
+        "options": {"expires": EVERY_SECONDS},
+    },
+    "forget-notices": {
+        "task": "notifications.tasks.forget_notices",
+        "schedule": timedelta(hours=1),
+        "options": {"expires": 3600},
+    },
+}
+
+
+@shared_task
+def send_mail() -> None:
+    """One runs at a time, so that two beats or two workers send nothing twice."""
+    if not (settings.MAIL_ENABLED and cache.add("sending-mail", True, LOCK_SECONDS)):
+        return
+    now, started = timezone.now(), time.monotonic()
+    try:
+        sweep_live(now)
+        while sweep_comments(now) and time.monotonic() < started + WORK_SECONDS / 2:
+            pass
+        deliver(now, should_stop=lambda: time.monotonic() > started + WORK_SECONDS)
+    except OSError as error:
+        logger.warning("The mail server is away: %s", error)
+    finally:
+        cache.delete("sending-mail")
+
+
+@shared_task
+def forget_notices() -> None:
+    Notice.objects.filter(created__lt=timezone.now() - NOTICE_LIFETIME).delete()
