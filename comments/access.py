@@ -22,11 +22,12 @@ def find_page_id(site_id: str, key: str) -> str | None:
 def get_comment(site_id: str, comment_id: str) -> Comment:
     """The comment in any state, also by an id that it had before its page was merged."""
     while True:
-        page_id, _ = split_id(comment_id)
+        page_id, number = split_id(comment_id)
         found = Comment.objects.filter(site_id=site_id, page_id=page_id, id=comment_id)
         for comment in found.defer("path"):
             return comment
-        merged = Page.objects.filter(site_id=site_id, id=page_id, merged_into__isnull=False)
+        page = Page.objects.filter(site_id=site_id, id=page_id, last_number__gte=number)
+        merged = page.exclude(merged_into=None)
         if not (move := merged.values_list("merged_into", "merge_offset").first()):
             raise no_such_comment()
         comment_id = merged_id(comment_id, *move)

@@ -21,7 +21,7 @@ from comments.queries import Head
 from core import metrics
 from core.hot import Request, Response
 from core.memory import remember
-from realtime.hub import Message, get_hub
+from realtime.hub import get_hub
 from realtime.loops import per_loop, spawn
 
 FRESH_SECONDS = 5
@@ -37,7 +37,8 @@ _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 class Ask(Hashable, Protocol):
     """A request for a screen. Equal asks share one."""
 
-    async def find(self) -> Head: ...
+    async def find(self, last: Head | None) -> Head:
+        """`last` is what it found before, if that may well still hold."""
 
     async def build(self, head: Head) -> tuple[bytes, str]:
         """The body and its content type."""
@@ -101,7 +102,7 @@ class ScreenCache:
         self._reads: dict[Ask, asyncio.Task[Entry]] = {}
         self._changed_at: OrderedDict[str, float] = OrderedDict()
         self._lock = Lock()
-        self._listen = per_loop(lambda: spawn(get_hub().subscribe(OUTDATED_GROUP, self._hear)))
+        self._subscription = per_loop(lambda: spawn(self._listen()))
 
     async def get(self, ask: Ask) -> Entry:
         metrics.LOADS.count += 1
@@ -130,16 +131,17 @@ class ScreenCache:
         self._entries.clear()
 
     def _is_fresh(self, entry: Entry, now: float) -> bool:
-        changed_at = self._changed_at.get(entry.head.page_id, 0.0)
-        return now - entry.read_at < FRESH_SECONDS and changed_at < entry.read_at
+        return now - entry.read_at < FRESH_SECONDS and not self._has_news(entry)
+
+    def _has_news(self, entry: Entry) -> bool:
+        return self._changed_at.get(entry.head.page_id, 0.0) >= entry.read_at
 
     async def _read(self, ask: Ask) -> Entry:
         try:
-            if not (listening := self._listen()).done():
-                await listening
+            await self._subscription()
             began = monotonic()
-            head = await ask.find()
             entry = self._entries.get(ask)
+            head = await ask.find(entry.head if entry and not self._has_news(entry) else None)
             if not entry or entry.head != head:
                 entry = self._entries[ask] = Entry(head, *await ask.build(head))
             entry.read_at, entry.origin = began, ""
@@ -147,8 +149,8 @@ class ScreenCache:
         finally:
             del self._reads[ask]
 
-    def _hear(self, message: Message) -> None:
-        self.outdate(message["pages"])
+    async def _listen(self) -> None:
+        await get_hub().subscribe(OUTDATED_GROUP, lambda news: self.outdate(news["pages"]))
 
 
 @lru_cache(maxsize=64)

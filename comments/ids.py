@@ -34,8 +34,6 @@ def root_id(page_id: str) -> str:
 def merged_id(comment_id: str, page_id: str, offset: int) -> str:
     """What a comment is called since its page was merged into another, `offset` numbers on."""
     _, number = split_id(comment_id)
-    if number + offset >= 32**NUMBER_LENGTH:
-        raise no_such_comment()
     return join_id(page_id, number + offset) if number else root_id(page_id)
 
 

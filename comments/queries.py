@@ -24,8 +24,7 @@ _COLUMNS = ", ".join(Row._fields)
 _PATH = f"left(path, {INDEXED_PATH_LENGTH})"
 
 _SITE_AND_PAGE_ID = """
-    SELECT close_after_days,
-        (SELECT page_id FROM comments_pagekey WHERE site_id = %(site)s AND key = %(key)s)
+    SELECT (SELECT page_id FROM comments_pagekey WHERE site_id = %(site)s AND key = %(key)s)
     FROM sites_site WHERE name = %(site)s
 """
 _SITE_AND_PAGE_IDS = """
@@ -35,10 +34,10 @@ _SITE_AND_PAGE_IDS = """
     WHERE s.name = %(site)s
 """
 _COUNTS = "SELECT id, count FROM comments_page WHERE id = ANY(%s)"
-_SITE = "SELECT close_after_days FROM sites_site WHERE name = %s"
 _PAGE = """
-    SELECT merged_into_id, merge_offset, site_id, version, count, closed, created
-    FROM comments_page WHERE id = %s
+    SELECT merged_into_id, merge_offset, version, count, closed, page.created, close_after_days
+    FROM comments_page page JOIN sites_site ON name = site_id
+    WHERE id = %s AND last_number >= %s
 """
 _ANCHOR = f"""
     SELECT {_COLUMNS}, {_PATH}, ARRAY(
@@ -57,7 +56,7 @@ _ANCHOR = f"""
     WHERE page_id = %(page)s AND id = %(id)s AND shown AND parent_id IS NOT NULL
 """
 # Past the indexed length this also finds cousins, which the layout leaves out.
-LEVELS_SQL = f"""
+_LEVELS = f"""
     SELECT {_COLUMNS} FROM comments_comment
     WHERE page_id = %(page)s AND shown AND depth = ANY(%(depths)s)
         AND {_PATH} >= %(path)s AND {_PATH} < %(path)s || '~'
@@ -88,24 +87,21 @@ class Anchor(NamedTuple):
 async def find_page(site_id: str, key: str) -> Head:
     if not (rows := await fetch(_SITE_AND_PAGE_ID, {"site": site_id, "key": key})):
         raise no_such_site(site_id)
-    [(close_after_days, page_id)] = rows
-    if page_id:
-        return await find_thread(root_id(page_id), close_after_days)
+    if page_id := rows[0][0]:
+        return await find_thread(root_id(page_id))
     page_id = derive_page_id(site_id, key)
     return Head(page_id, root_id(page_id))
 
 
-async def find_thread(comment_id: str, close_after_days: int | None = None) -> Head:
+async def find_thread(comment_id: str) -> Head:
     while True:
-        page_id, _ = split_id(comment_id)
-        if not (rows := await fetch(_PAGE, [page_id])):
+        page_id, number = split_id(comment_id)
+        if not (rows := await fetch(_PAGE, [page_id, number])):
             raise no_such_comment()
-        [(merged_into, offset, site_id, version, visible, closed, created)] = rows
+        [(merged_into, offset, version, visible, closed, created, close_after_days)] = rows
         if not merged_into:
             break
         comment_id = merged_id(comment_id, merged_into, offset)
-    if close_after_days is None:
-        close_after_days = sum(days for (days,) in await fetch(_SITE, [site_id]))
     closed = is_closed(closed, created, close_after_days)
     # With its date, so that a page deleted and made again does not repeat a version.
     return Head(page_id, comment_id, (version, created), visible, closed)
@@ -138,7 +134,7 @@ async def read_whole(anchor: Anchor, levels: int, max_rows: int) -> Branch | Non
         "path": anchor.path,
         "limit": max_rows + 1,
     }
-    rows = await fetch(LEVELS_SQL, params)
+    rows = await fetch(_LEVELS, params)
     return Branch(anchor.id, list(map(Row._make, rows))) if len(rows) <= max_rows else None
 
 
@@ -147,7 +143,7 @@ async def read_first(anchor: Anchor, levels: int, sort: str, after: Position | N
     params = {"page": split_id(anchor.id)[0], "parent": anchor.id, "floor": anchor.depth + levels}
     if after:
         params |= {f"after{place}": value for place, value in enumerate(SORTS[sort].key(after))}
-    rows = list(map(Row._make, await fetch(first_replies_sql(sort, bool(after)), params)))
+    rows = list(map(Row._make, await fetch(_first_replies_sql(sort, bool(after)), params)))
 
     # One reply too many was read, to learn whether there are more.
     first = [row for row in rows if row.parent_id == anchor.id]
@@ -157,7 +153,7 @@ async def read_first(anchor: Anchor, levels: int, sort: str, after: Position | N
 
 
 @cache
-def first_replies_sql(sort: str, has_cursor: bool) -> str:
+def _first_replies_sql(sort: str, has_cursor: bool) -> str:
     _, columns, descending = SORTS[sort]
     order = ", ".join(f"{column} DESC" if descending else column for column in columns)
     cursor = ", ".join(f"%(after{place})s" for place in range(len(columns)))

@@ -1,5 +1,6 @@
 """What a reader can ask for, and building the answer."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import msgspec
@@ -11,6 +12,7 @@ from comments.queries import Anchor, Head
 from comments.shapes import Screen
 from comments.sorts import read_cursor
 from core import threads
+from core.refusals import Missing
 from core.schema import JSON
 from core.urls import public_path, public_url
 
@@ -27,9 +29,13 @@ class Ask:
     comment_id: str = ""
     as_html: bool = False
 
-    async def find(self) -> Head:
+    async def find(self, last: Head | None) -> Head:
         if self.comment_id:
             return await queries.find_thread(self.comment_id)
+        # Taking a key from a page changes its version, so an unchanged page still has this one.
+        with suppress(Missing):
+            if last and last.version and last == await queries.find_thread(last.anchor_id):
+                return last
         return await queries.find_page(self.site_id, self.key)
 
     async def build(self, head: Head) -> tuple[bytes, str]:

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from comments.actions import set_state
+from comments.models import Comment
+from tests.cast import set_rules
+
+
+@pytest.fixture
+def listen(server):
+    def open_socket(site="news.org"):
+        return connect(f"ws{server[4:]}/comments/ws?site={site}&page=p9", proxy=None)
+
+    return open_socket
+
+
+def hear(socket):
+    return json.loads(socket.recv(10))
+
+
+def test_a_thread_is_followed_from_before_its_first_comment(listen, news, blog, post, ana, cy):
+    with listen() as socket:
+        post(blog, "Another site's")
+        post(news, "Another page's", page="p10")
+        first = post(news, "First", by=ana)
+        frame = hear(socket)
+        assert ([c["html"] for c in frame["added"]], frame["count"]) == (["<p>First</p>"], 1)
+
+        reply = post(news, "Reply", first, by=cy)
+        assert hear(socket)["added"][0]["parent"] == first.id
+
+        ana.patch(f"/comments/{first.id}", json={"text": "Edited"})
+        assert hear(socket)["changed"][0]["html"] == "<p>Edited</p>"
+
+        ana.delete(f"/comments/{first.id}")
+        [tombstone] = hear(socket)["changed"]
+        assert (tombstone["state"], tombstone["html"], tombstone["author"]) == ("deleted", "", None)
+
+        cy.delete(f"/comments/{reply.id}")
+        assert hear(socket) == {"removed": [reply.id, first.id], "count": 0}
+
+
+def test_a_held_comment_is_sent_only_once_approved(listen, news, post, ana):
+    set_rules(news, hold_all=True)
+    with listen() as socket:
+        held = post(news, "Held", by=ana)
+        ana.patch(f"/comments/{held.id}", json={"text": "Approved"})
+        set_state(Comment.objects.get(), "visible")
+
+        assert hear(socket)["added"][0]["html"] == "<p>Approved</p>"
+
+
+def test_an_unknown_site_is_told_not_to_retry(listen):
+    with listen("nowhere.org") as socket, pytest.raises(ConnectionClosed) as closed:
+        hear(socket)
+
+    assert closed.value.rcvd.code == 4404
