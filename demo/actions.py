@@ -15,6 +15,7 @@ from demo.script import get_script
 from live.actions import create_video
 from live.models import LiveComment, Video
 from live.posting import Submission, post_comments
+from moderation.upkeep import note_import
 from sites.actions import create_site
 from sites.models import Account, Badge, Commenter, Provider, Reason, Site, State
 from sites.tokens import get_token, issue_token, revoke_token
@@ -39,6 +40,7 @@ def create_demo(*, owner: Account) -> None:
     title = "The Harbour Lantern (demo)"
     site = create_site(name=SITE, title=title, origins=[settings.PUBLIC_ORIGIN], owner=owner)
     write_thread(site)
+    note_import(SITE)
     video = create_video(site=site, title=VIDEO_TITLE)
     for _ in range(OPENING_LINES):
         say_next_line(video)

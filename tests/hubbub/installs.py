@@ -36,6 +36,7 @@ class Install:
         ours = ("HUBBUB_SECRET_KEY", "HUBBUB_PUBLIC_URL", "DATABASE_URL", "REDIS_URL")
         inherited = {name: value for name, value in os.environ.items() if name not in ours}
         self.environment = {**inherited, "HUBBUB_DATA_DIR": str(path), **environment}
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # We start Python many times.
         self.started = []
 
     def run(self, *arguments, **environment):

@@ -6,9 +6,11 @@ import time
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-import psutil
 import pytest
+import redis
 
+from hubbub.runtime.folder import DataFolder
+from hubbub.runtime.services import Redis
 from tests.cast import as_object
 from tests.hubbub.installs import is_gone, send
 from tests.hubbub.visitors import Crowd, Newsroom, Visitor, insist
@@ -157,6 +159,8 @@ def test_celery_is_killed(stage, wait_for):
         wait_for(lambda: seen.hearts == taps.count(202))
     assert as_object(room.anon.get(video)).hearts == taps.count(202)
     assert all(map(is_gone, celery + pool))
+    with redis.from_url(Redis(DataFolder(stage.install.path)).url) as broker:
+        wait_for(lambda: broker.llen("ticks") == 0)
     assert all(len(stage.up.children(kind)) == 1 for kind in ("ticks", "tasks", "beat"))
 
 
@@ -184,7 +188,7 @@ def test_oversized_and_broken_input(stage):
 
 def test_killed_up_leaves_nothing_behind(stage, wait_for):
     family = stage.up.family()
-    assert any(each.name() == "postgres" for each in family if psutil.pid_exists(each.pid))
+    assert stage.install.service("postgres") in family
 
     stage.up.stop(signal.SIGKILL)
 

@@ -4,7 +4,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from hubbub import checks
-from hubbub.logs import Formatter
+from hubbub.logs import Formatter, Repeats
 from hubbub.runtime.console import StartError
 
 
@@ -69,6 +69,16 @@ def test_logs_keep_what_explains_an_error():
         "at 09:41:07: django.db.utils.OperationalError, value::text"
     )
     assert format_line(line) == line
+
+
+def test_logs_drop_a_repeated_warning_but_not_a_new_error():
+    repeats = Repeats()
+
+    def passes(error):
+        fields = {"levelno": logging.ERROR, "exc_info": (error, error(), None)}
+        return repeats.filter(logging.makeLogRecord(fields))
+
+    assert [passes(OSError), passes(OSError), passes(KeyError)] == [True, False, True]
 
 
 def test_start_up_checks_name_the_remedy(settings, tmp_path):
