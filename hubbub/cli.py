@@ -7,7 +7,7 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 
-from hubbub.database import check_database, check_migrated
+from hubbub.database import check_database, migrate
 from hubbub.management.commands import up
 from hubbub.runtime.console import StartError
 from hubbub.runtime.environment import fill_environment
@@ -43,5 +43,5 @@ def run(name: str) -> None:
     with running(services):
         check_database()
         if name not in NEED_NO_TABLES:
-            check_migrated()
+            migrate()
         execute_from_command_line()

@@ -34,29 +34,17 @@ def check_database() -> None:
         raise StartError(f"The database is in {encoding}. Make one with `createdb -E UTF8`.")
 
 
-def check_migrated() -> None:
-    """An empty database is set up unasked. One in use is left to the operator."""
-    executor = MigrationExecutor(connection)
-    if not executor.loader.applied_migrations:
-        migrate()
-    elif is_behind(executor):
-        raise StartError("The database is older than this Hubbub. Run `hubbub migrate`.")
-
-
 def migrate() -> None:
     with taking_turns():
-        if is_behind(MigrationExecutor(connection)):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             say("Applying migrations")
             call_command("migrate", interactive=False, verbosity=0)
 
 
 @contextmanager
 def taking_turns() -> Iterator[None]:
-    """Nodes that start together go through the block one at a time."""
+    """Nodes and commands that start together go through the block one at a time."""
     with connect() as turn:
         turn.execute("SELECT pg_advisory_lock(%s)", [SET_UP_LOCK])
         yield
-
-
-def is_behind(executor: MigrationExecutor) -> bool:
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
