@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-WORDS = (
+VOCABULARY = (
     "the a of to and in that is for it with as was on this but not you have are they one all we"
     " can there if would about when more some time very just than launch orbit engine weather crew"
     " landing booster window delay fuel camera question answer thanks agree wrong perhaps really"
-).split()
+)
+WORDS = VOCABULARY.split()
 HEAD = """<?xml version="1.0" encoding="utf-8"?>
 <disqus xmlns="http://disqus.com" xmlns:dsq="http://disqus.com/disqus-internals">
 """

@@ -1,0 +1,16 @@
+// Keeps an import's progress card current, and loads the report when there is one.
+
+const POLL_MILLISECONDS = 1000;
+
+async function refresh() {
+  const response = await fetch(location.href).catch(() => null);
+  if (response && response.status < 500) {
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const card = page.getElementById("progress");
+    if (!card) return location.reload();
+    document.getElementById("progress")?.replaceWith(card);
+  }
+  setTimeout(refresh, POLL_MILLISECONDS);
+}
+
+setTimeout(refresh, POLL_MILLISECONDS);

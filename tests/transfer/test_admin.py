@@ -1,0 +1,107 @@
+"""Uploads and downloads in the admin."""
+
+import gzip
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from django.utils import timezone
+
+from tests.transfer.files import LAUNCH, disqus, entry, export, load, sample, thread
+from transfer import jobs, tasks
+from transfer.models import ImportJob
+
+
+@pytest.fixture
+def owner(news, staff, uploads):
+    return staff(news, "owner")
+
+
+def upload(client, data, site="news.org", **fields):
+    form = {"site": site, "file": SimpleUploadedFile("export.xml", data), **fields}
+    return client.post(reverse("admin:transfer_importjob_add"), form)
+
+
+def age(**delta):
+    ImportJob.objects.update(updated=timezone.now() - timedelta(**delta))
+
+
+def test_a_dry_run_then_an_import_on_a_celery_worker(owner, news, worker, wait_for, read, uploads):
+    data = disqus(thread(link="http://old.org/launch", identifier="&lt;i>"), entry(1))
+
+    url = upload(owner, data, dry_run="on").url
+    wait_for(lambda: "nothing has changed yet" in owner.get(url).text)
+    assert "<code>https://old.org/launch</code><code>&lt;i&gt;</code>" in owner.get(url).text
+    assert "is not an old prefix" in owner.post(url, {"prefixes": "old.org"}).text
+
+    owner.post(url, {"prefixes": "old.org news.org"})
+    wait_for(lambda: not uploads())
+    assert "<h2>Imported</h2>" in owner.get(url).text
+    assert read(news, LAUNCH).texts == ["c1"]
+    assert "Imported" in owner.get(reverse("admin:transfer_importjob_changelist")).text
+
+
+def test_a_killed_job_is_picked_up_again(owner, news, read, wait_for, request, monkeypatch):
+    def die(**_):
+        raise SystemExit
+
+    url = upload(owner, sample("disqus.xml")).url
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs, "import_file", die)
+        with pytest.raises(SystemExit):
+            jobs.run_job(ImportJob.objects.get().id)
+    tasks.run_import.app.control.purge()
+    assert "<progress" in owner.get(url).text
+
+    age(minutes=2)
+    tasks.tend_imports()
+    request.getfixturevalue("worker")
+
+    wait_for(lambda: ImportJob.objects.get().is_finished)
+    assert read(news, LAUNCH).count == 2
+
+
+def test_a_job_that_keeps_dying_gives_up(owner):
+    url = upload(owner, sample("disqus.xml")).url
+    ImportJob.objects.update(attempts=jobs.MAX_ATTEMPTS)
+
+    jobs.run_job(ImportJob.objects.get().id)
+
+    assert "interrupted 3 times" in owner.get(url).text
+
+
+def test_a_wrong_file_is_refused_at_once_and_a_cut_one_by_the_job(owner, uploads):
+    assert "not an export of Disqus" in upload(owner, b"Hello").text
+    assert uploads() == []
+
+    url = upload(owner, sample("disqus.xml")[:-100]).url
+    jobs.run_job(ImportJob.objects.get().id)
+    assert "truncated" in owner.get(url).text
+
+    age(days=2)
+    tasks.tend_imports()
+    assert uploads() == []
+
+
+def test_only_a_sites_owner_imports_or_sees_its_imports(owner, news, blog, staff):
+    url = upload(owner, sample("disqus.xml")).url
+    stranger, moderator = staff(blog, "owner"), staff(news, "moderator")
+
+    assert "no site of that name" in upload(stranger, sample("disqus.xml")).text
+    assert upload(moderator, sample("disqus.xml")).status_code == 403
+    for client in (stranger, moderator):
+        assert (client.get(url).status_code, client.post(url).status_code) == (404, 404)
+    assert ImportJob.objects.count() == 1
+
+
+def test_only_an_owner_downloads_the_export(owner, news, blog, staff):
+    load(news, sample("disqus.xml"))
+    url = reverse("admin:transfer_export", args=[news.name])
+
+    response = owner.post(url)
+
+    assert gzip.decompress(b"".join(response.streaming_content)) == export(news)
+    assert "attachment" in response["Content-Disposition"]
+    for client in (staff(blog, "owner"), staff(news, "moderator")):
+        assert client.post(url).status_code == 404

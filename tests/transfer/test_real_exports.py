@@ -1,0 +1,53 @@
+"""Exports that other people's systems wrote, against counts that were made independently."""
+
+import json
+
+from django.db.models import Max
+
+from comments.models import Comment, Page
+from sites.actions import create_site
+from tests.transfer.files import export, load
+from transfer.erasing import delete_site
+
+
+def test_real_exports_match_their_counts_show_and_round_trip(shared_data, read):
+    expected = json.loads((shared_data / "expected.json").read_text())
+    names = [name for name in expected if name.startswith(("disqus", "wxr", "remark", "commento"))]
+    assert names
+
+    for name in names:
+        site, counts = create_site(name="example.com"), expected[name]
+        report = load(site, (shared_data / name).read_bytes())
+
+        comments = Comment.objects.filter(site=site)
+        assert {
+            "comments_total": report.total,
+            "approved": report.visible + counts["page_missing"],
+            "pending": report.pending,
+            "spam": report.spam,
+            "deleted": report.deleted,
+            "pingbacks": report.skipped - counts["page_missing"],
+            "pages_with_comments_excluding_pingbacks": report.pages,
+            "replies": comments.filter(depth__gt=2).count() + counts["parent_missing"],
+            "max_depth": comments.aggregate(depth=Max("depth"))["depth"] - 1,
+        }.items() <= counts.items(), name
+        urls = Page.objects.filter(site=site).values_list("url", flat=True)
+        assert sum(read(site, url).count for url in urls) == report.visible, name
+
+        exported = export(site)
+        delete_site(site)
+        site = create_site(name="example.com")
+        load(site, exported)
+        assert export(site) == exported, name
+        delete_site(site)
+
+
+def test_the_busiest_page_of_a_real_blog_takes_a_reply(shared_data, read, post):
+    site = create_site(name="ben.balter.com")
+    load(site, (shared_data / "disqus/benbalter-2022.xml.gz").read_bytes())
+    url = "http://ben.balter.com/2010/09/12/wordpress-resume-plugin/"
+    screen = read(site, url)
+
+    post(site, "Still useful", parent=screen.comments[0], page=url)
+
+    assert (screen.count, read(site, url).count) == (315, 316)

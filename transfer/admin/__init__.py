@@ -1,0 +1,3 @@
+from transfer.admin.imports import ImportJobAdmin
+
+__all__ = ["ImportJobAdmin"]

@@ -1,0 +1,155 @@
+"""An import from end to end.
+
+The whole file is read and checked before the first write, so a bad file changes nothing. Then
+every step adds only what is missing, so an interrupted import is finished by running it again.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, nullcontext
+from copy import copy
+from datetime import UTC, datetime, timedelta
+from typing import IO
+
+from django.utils import timezone
+
+from comments import models
+from core.refusals import BadInput
+from core.text import clean_text
+from moderation.upkeep import note_import
+from sites.models import Site, State
+from transfer import tables
+from transfer.authors import Authors
+from transfer.bodies import MAX_BODY_CHARACTERS, MAX_TAGS, is_too_long
+from transfer.files import open_source
+from transfer.loading import Extras, Loader, split_batches
+from transfer.locks import lock_site
+from transfer.pages import find_pages, save_pages
+from transfer.places import Place, Places
+from transfer.plan import plan
+from transfer.prefixes import Prefixes
+from transfer.readers import HUBBUB, get_format
+from transfer.records import Author, Comment, Note, Page, Row, Skip, stamp
+from transfer.report import Report
+from transfer.restoring import Restorer
+from transfer.rows import BATCH_ROWS, batched
+from transfer.spool import Spool
+
+Progress = Callable[[str, int], None]
+"""Takes the name of a stage, and the percentage of it that is done."""
+
+TOO_LONG = f"Longer than {MAX_BODY_CHARACTERS:,} characters or {MAX_TAGS:,} tags"
+
+
+def import_file(
+    *,
+    site: Site,
+    file: IO[bytes],
+    prefixes: Iterable[tuple[str, str]] = (),
+    dry_run: bool = False,
+    progress: Progress = lambda _stage, _percent: None,
+) -> Report:
+    with nullcontext() if dry_run else lock_site(site.name), closing(Spool()) as spool:
+        job = _Import(copy(site), spool, Report(dry_run=dry_run), progress)
+        job.read(file)
+        job.load(prefixes)
+    if not dry_run:
+        note_import(site.name)
+    return job.report
+
+
+class _Import:
+    def __init__(self, site: Site, spool: Spool, report: Report, progress: Progress) -> None:
+        self.site, self.spool, self.report, self.progress = site, spool, report, progress
+        self.shown = ("", 0)
+        self.last_time = datetime.fromtimestamp(0, UTC)
+        self.tomorrow = timezone.now() + timedelta(days=1)
+
+    def read(self, file: IO[bytes]) -> None:
+        with open_source(file) as source:
+            self.report.format, read = get_format(source.head)
+            for number, record in enumerate(read(source)):
+                match record:
+                    case Comment():
+                        self._add_comment(record)
+                    case Page():
+                        self.spool.add_page(record)
+                    case Author():
+                        self.spool.add_author(record)
+                    case Row(kind):
+                        self.spool.add_row(record)
+                        self.report.others[kind] = self.report.others.get(kind, 0) + 1
+                    case Skip(key, reason):
+                        self.report.total += 1
+                        self.report.skip(key, reason)
+                    case Note(key, reason):
+                        self.report.note(key, reason)
+                if number % 500 == 0:
+                    self._show("Reading", source.share_read)
+        self.spool.finish(self._read_stored())
+
+    def load(self, prefixes: Iterable[tuple[str, str]]) -> None:
+        site, spool, report = self.site, self.spool, self.report
+        extras: Extras
+        if report.format == HUBBUB.name:
+            extras = restorer = Restorer(site, spool, report)
+            restorer.adopt_settings()
+        else:
+            extras = Authors(site, spool, report)
+        home = site.origins[0] if site.origins else ""
+        places = Places(Prefixes(prefixes, home), site.hosts, report).gather(spool.read_pages())
+        for batch in batched(places):
+            find_pages(site.name, batch, report)
+            _check_room(batch)
+
+        extras.start()
+        for batch in batched([] if report.dry_run else places):
+            save_pages(site.name, batch)
+        spool.set_places((i, key) for i, place in enumerate(places) for key in place.sources)
+        spool.set_ids(tables.PAGE.kind, ((p.wished_id, p.id) for p in places if p.wished_id))
+        loader = Loader(spool, extras)
+        for steps in split_batches(plan(spool.read_outline(), places, report)):
+            if report.dry_run:
+                extras.add_votes({step.key: step.key for step in steps})
+            else:
+                loader.load(steps)
+            done = sum(report.counts.values()) / report.total
+            self._show("Checking" if report.dry_run else "Saving", done)
+        extras.finish()
+
+    def _add_comment(self, comment: Comment) -> None:
+        self.report.total += 1
+        if comment.state == State.DELETED:
+            comment.body = comment.text = ""
+        if is_too_long(comment):
+            self.report.skip(comment.key, TOO_LONG)
+            return
+        if comment.created is None or comment.created > self.tomorrow:
+            self.report.note(comment.key, "No usable date, so it has that of the comment before it")
+            comment.created = self.last_time
+        self.last_time = comment.created
+        comment.source_id = clean_text(comment.source_id)
+        self.spool.add_comment(comment, comment.created)
+
+    def _read_stored(self) -> Iterator[tuple[str, str, int]]:
+        """The site's comments by source id. One that was posted here is its own source."""
+        rows = models.Comment.objects.filter(site=self.site)
+        if self.report.format != HUBBUB.name:
+            rows = rows.exclude(source_id="")
+        found = rows.values_list("source_id", "id", "depth", "created").iterator(BATCH_ROWS)
+        for source_id, id_, depth, created in found:
+            yield source_id or stamp("hubbub", id_, created), id_, depth - 1
+
+    def _show(self, stage: str, share: float) -> None:
+        if (now := (stage, int(100 * share))) != self.shown:
+            self.shown = now
+            self.progress(*now)
+
+
+def _check_room(places: Sequence[Place]) -> None:
+    for place in places:
+        if place.comments > models.MAX_COMMENTS_PER_PAGE:
+            raise BadInput(
+                "page_full",
+                f"{place.keys[0]} has more than the {models.MAX_COMMENTS_PER_PAGE:,} comments"
+                " that a page holds.",
+            )

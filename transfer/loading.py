@@ -1,0 +1,104 @@
+"""Writing planned comments, a batch to a transaction, so that a run can stop and be resumed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import Protocol, cast
+
+from django.db import transaction
+
+from comments.bulk import NewComment, graft
+from comments.ids import PAGE_ID_LENGTH
+from comments.models import STEP_LENGTH
+from transfer.bodies import read_body
+from transfer.plan import TOP, Step
+from transfer.records import Comment
+from transfer.spool import Spool
+
+# A batch holds the locks of its pages, so readers who post there wait for it.
+BATCH_COMMENTS = 2_000
+BATCH_BYTES = 8_000_000
+MAX_SCORE = 1_000_000_000
+
+
+class Extras(Protocol):
+    """What differs between Hubbub's own export and the others."""
+
+    def start(self) -> None:
+        """Write what comes before the pages."""
+
+    def sign(self, comments: Sequence[Comment]) -> None:
+        """Replace each comment's author with a commenter's id."""
+
+    def add_votes(self, ids: dict[str, str]) -> None:
+        """Takes the old and new ids of the comments that this transaction has written."""
+
+    def finish(self) -> None:
+        """Write what comes after the comments."""
+
+
+def split_batches(steps: Iterable[Step]) -> Iterator[list[Step]]:
+    batch, size = [], 0
+    for step in steps:
+        batch.append(step)
+        size += step.size + step.depth * STEP_LENGTH
+        if len(batch) >= BATCH_COMMENTS or size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+class Loader:
+    def __init__(self, spool: Spool, extras: Extras) -> None:
+        self.spool, self.extras = spool, extras
+        self.place_id = ""
+        self.ids: dict[int, str] = {}
+        """The comments written so far to the place that the last batch ended in."""
+
+    def load(self, steps: Sequence[Step]) -> None:
+        records = self.spool.read_comments([step.row for step in steps])
+        bodies = {row: read_body(record) for row, record in records.items()}
+        with transaction.atomic():
+            self.extras.sign(list(records.values()))
+            new: dict[int, NewComment] = {}
+            for step in steps:
+                parent = self._get_parent(step, new)
+                new[step.row] = _build(step, parent, records[step.row], *bodies[step.row])
+            graft(list(new.values()))
+            self.extras.add_votes({step.key: new[step.row].id for step in steps})
+        last = steps[-1].place
+        if last.id != self.place_id:
+            self.place_id, self.ids = last.id, {}
+        self.ids.update((step.row, new[step.row].id) for step in steps if step.place is last)
+
+    def _get_parent(self, step: Step, new: dict[int, NewComment]) -> NewComment | str | None:
+        if isinstance(step.parent, str):
+            return step.parent
+        return None if step.parent == TOP else new.get(step.parent) or self.ids[step.parent]
+
+
+def _build(
+    step: Step, parent: NewComment | str | None, record: Comment, text: str, html: str
+) -> NewComment:
+    # A reply follows a stored parent, which may have been moved since it was imported.
+    if isinstance(parent, str):
+        page_id = parent[:PAGE_ID_LENGTH]
+    else:
+        page_id = parent.page_id if parent else step.place.id
+    return NewComment(
+        page_id=page_id,
+        parent=parent,
+        id=page_id + record.key[PAGE_ID_LENGTH:] if step.place.wished_id else "",
+        author_id=record.author or None,
+        author_name=record.name,
+        author_badge=record.badge,
+        text=text,
+        html=html,
+        state=record.state,
+        reason=record.reason,
+        score=max(-MAX_SCORE, min(record.score, MAX_SCORE)),
+        created=cast("datetime", record.created),
+        edited=record.edited,
+        pinned=record.pinned,
+        source_id=record.source_id,
+    )

@@ -1,0 +1,33 @@
+"""One import or deletion at a time on a site. The lock dies with its holder's connection."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+from core.refusals import Refusal
+
+
+class Busy(Refusal):
+    status = 409
+
+
+@contextmanager
+def lock_site(site_id: str) -> Iterator[None]:
+    if not _call("pg_try_advisory_lock", f"transfer {site_id}"):
+        raise Busy("import_running", f"An import is running on {site_id}. Try again when it ends.")
+    try:
+        yield
+    finally:
+        _call("pg_advisory_unlock", f"transfer {site_id}")
+
+
+def lock_ids() -> None:
+    """Until the transaction ends, no other import takes an id that this one found free."""
+    _call("pg_advisory_xact_lock", "transfer")
+
+
+def _call(function: str, name: str) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(hashtextextended(%s, 0))", [name])
+        return bool(cursor.fetchone()[0])

@@ -1,0 +1,88 @@
+"""WordPress's WXR export, versions 1.0 to 1.2, which Disqus also takes as its import format."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+
+from django.utils.html import linebreaks
+
+from transfer.files import Source
+from transfer.readers.xmlstream import Element, discard, read_elements
+from transfer.records import Comment, Note, Page, Record, Skip, parse_time, stamp
+
+STATES = {"1": "visible", "spam": "spam", "trash": "deleted", "post-trashed": "deleted"}
+# Plugins keep other things among the comments, some private, such as a shop's order notes.
+PUBLIC_TYPES = {"", "comment", "review"}
+POSTS = {"post", "page"}
+TAGS = ("item", "{*}comment", "wp:comment", "{*}tag", "{*}term")
+
+_PREFORMATTED = re.compile(r"(<pre\b.*?(?:</pre>|\Z))", re.DOTALL | re.IGNORECASE)
+_BREAK_AFTER_BLOCK = re.compile(r"(</?(?:p|ul|ol|li|blockquote|br ?/?)>)\s+", re.IGNORECASE)
+
+
+def read(source: Source) -> Iterator[Record]:
+    items = comments = 0
+    for element in read_elements(source, *TAGS):
+        if element.tag == "item":
+            fields = _read_fields(element)
+            if comments or (fields.get("status") == "publish" and fields.get("post_type") in POSTS):
+                yield from _read_item(fields, str(items))
+            items, comments = items + 1, 0
+        elif element.tag.endswith("comment"):
+            comments += 1
+            yield _read_comment(_read_fields(element), str(items), f"{items}.{comments}")
+        discard(element)
+
+
+def _read_item(fields: dict[str, str], key: str) -> Iterator[Record]:
+    page = Page(
+        key=key,
+        url=fields.get("link", ""),
+        identifier=fields.get("thread_identifier", ""),
+        title=unescape(fields.get("title", "")),
+        closed=fields.get("comment_status", "").lower() == "closed",
+    )
+    yield page
+    if fields.get("post_password") or fields.get("status") in {"private", "draft"}:
+        yield Note(page.url, "The post is not public, but anyone with its URL can read comments")
+
+
+def _read_comment(fields: dict[str, str], page: str, position: str) -> Comment | Skip:
+    key = fields.get("comment_id") or position
+    if (kind := fields.get("comment_type", "").lower()) not in PUBLIC_TYPES:
+        is_ping = kind in {"pingback", "trackback"}
+        return Skip(key, "A pingback or trackback" if is_ping else "A plugin's note, not a comment")
+    created = parse_time(fields.get("comment_date_gmt", "")) or parse_time(
+        fields.get("comment_date", "")
+    )
+    parent, user = fields.get("comment_parent", ""), fields.get("comment_user_id", "")
+    name = unescape(fields.get("comment_author", ""))
+    return Comment(
+        key=key,
+        source_id=stamp("wordpress", key, created),
+        page=page,
+        parent="" if parent == "0" else parent,
+        author="" if user in {"", "0"} else f"{user} {name}",  # Every blog has a user 1.
+        name=name,
+        created=created,
+        state=STATES.get(fields.get("comment_approved", "").lower(), "held"),
+        body=_add_breaks(fields.get("comment_content", "")),
+    )
+
+
+def _read_fields(element: Element) -> dict[str, str]:
+    """The children's texts by local name, whether or not their prefix was declared."""
+    return {
+        field.tag.rpartition("}")[2].rpartition(":")[2]: (field.text or "").strip()
+        for field in reversed(element)  # The first wins: `title` over a later `media:title`.
+        if isinstance(field.tag, str)
+    }
+
+
+def _add_breaks(body: str) -> str:
+    """WordPress stores bare newlines, and makes paragraphs of them when it shows a comment."""
+    return "".join(
+        part if index % 2 else linebreaks(_BREAK_AFTER_BLOCK.sub(r"\1", part.strip()))
+        for index, part in enumerate(_PREFORMATTED.split(body))
+        if part.strip()
+    )

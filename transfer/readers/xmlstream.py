@@ -1,0 +1,69 @@
+"""Streaming the records of an XML export."""
+
+from collections.abc import Iterator
+
+from lxml import etree
+
+from core.refusals import BadInput
+from transfer.files import CHUNK_BYTES, Source
+from transfer.report import one_line
+
+Element = etree._Element
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+
+
+def read_elements(source: Source, *tags: str) -> Iterator[Element]:
+    """Yield each finished element with one of the tags. The caller `discard`s those it has read."""
+    # Recovery is on for undeclared prefixes alone: past a fatal error it drops text unannounced.
+    parser = etree.XMLPullParser(
+        tag=tags,
+        recover=True,
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    checked = False
+    for chunk in _read_chunks(source):
+        parser.feed(chunk)
+        _check_no_errors(parser, "broken")
+        for _, element in parser.read_events():
+            if not checked:
+                _check_no_entities(element)
+                checked = True
+            yield element
+            if element.getparent() is None:
+                source.end_record()
+    parser.close()
+    _check_no_errors(parser, "truncated or broken")
+
+
+def discard(element: Element) -> None:
+    # Emptied first, since lxml walks a removed subtree to carry its namespaces along.
+    element.clear()
+    if (parent := element.getparent()) is not None:
+        parent.remove(element)
+
+
+def is_true(text: str | None) -> bool:
+    return text is not None and text.strip().lower() in {"true", "1"}
+
+
+def _read_chunks(source: Source) -> Iterator[bytes]:
+    """Leave out what XML forbids and WordPress writes: control characters and leading blanks."""
+    controls = b"" if b"\0" in source.head[:4] else _CONTROLS  # In UTF-16 they are half letters.
+    yield source.read(CHUNK_BYTES).translate(None, controls).lstrip(b"\xef\xbb\xbf \t\r\n")
+    while chunk := source.read(CHUNK_BYTES):
+        yield chunk.translate(None, controls)
+
+
+def _check_no_errors(parser: etree.XMLPullParser, fault: str) -> None:
+    for error in parser.feed_error_log.filter_from_fatals():
+        cause = one_line(error.message).removesuffix(".")
+        raise BadInput("bad_xml", f"The XML is {fault} at line {error.line}: {cause}.")
+
+
+def _check_no_entities(element: Element) -> None:
+    info = element.getroottree().docinfo
+    if info.internalDTD is not None and (info.system_url or info.internalDTD.entities()):
+        raise BadInput("bad_xml", "The XML declares entities or a DTD, as no export does.")
