@@ -24,6 +24,9 @@ from sites.models import Site
 from sites.models.rules import MAX_TEXT_CHARACTERS
 
 PREVIEWS_PER_MINUTE = 120
+# Anyone may ask, and a long text can be written to be slow.
+LONG_PREVIEW_CHARACTERS = 2000
+LONG_PREVIEWS_PER_MINUTE = 20
 
 _COMMENT = {"$ref": "#/components/schemas/ThreadComment"}
 _PERSONAL = {
@@ -124,5 +127,8 @@ class Preview(ApiView):
     def post(self, request: Request) -> Response:
         """How a text would look if it were posted."""
         text = self.read_body(PreviewSerializer)["text"]
-        check_limit(f"previews:{hash_address(Site(), self.address)}", PREVIEWS_PER_MINUTE, 60)
+        key = f"previews:{hash_address(Site(), self.address)}"
+        if len(text) > LONG_PREVIEW_CHARACTERS:
+            check_limit(f"long-{key}", LONG_PREVIEWS_PER_MINUTE, 60)
+        check_limit(key, PREVIEWS_PER_MINUTE, 60)
         return Response({"html": markup.render(text)})

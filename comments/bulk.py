@@ -59,6 +59,10 @@ _COPY = f"""
         ({", ".join(_COLUMNS)}, site_id, path, depth, numchild, replies, needs_mail)
     FROM STDIN
 """
+_READ_NODES = """
+    SELECT id, page_id, path, numchild FROM comments_comment
+    WHERE id = ANY(%s) AND page_id = ANY(%s)
+"""
 _UPDATE_PARENTS = """
     UPDATE comments_comment c SET numchild = new.numchild, replies = c.replies + new.replies
     FROM unnest(%s::text[], %s::text[], %s::int[], %s::int[]) new (id, page_id, numchild, replies)
@@ -109,7 +113,7 @@ def graft(comments: Sequence[NewComment]) -> None:
         return
     pages = _lock_pages({comment.page_id for comment in comments})
     _number(comments, pages)
-    stored = _read_parents({c.parent_id for c in comments} - {c.id for c in comments}, pages)
+    stored = _read_nodes({c.parent_id for c in comments} - {c.id for c in comments}, pages)
 
     nodes = stored.copy()
     for comment in comments:
@@ -147,9 +151,8 @@ def _number(comments: Sequence[NewComment], pages: dict[str, Page]) -> None:
         if is_id(comment.id, COMMENT_ID_LENGTH)
         and root_id(comment.page_id) < comment.id <= join_id(comment.page_id, MAX_COMMENTS_PER_PAGE)
     }
-    taken = Comment.objects.filter(page_id__in=pages, id__in=wishes)
-    for comment_id in taken.values_list("id", flat=True):
-        del wishes[comment_id]
+    for taken in _read_nodes(wishes, pages):
+        del wishes[taken]
     for page_id, number in map(split_id, wishes):
         pages[page_id].last_number = max(pages[page_id].last_number, number)
 
@@ -161,11 +164,9 @@ def _number(comments: Sequence[NewComment], pages: dict[str, Page]) -> None:
             comment.id = join_id(page.id, page.last_number)
 
 
-def _read_parents(ids: set[str], pages: Iterable[str]) -> dict[str, _Node]:
-    rows = Comment._base_manager.filter(page_id__in=pages, id__in=ids)
-    return {
-        id_: _Node(*node) for id_, *node in rows.values_list("id", "page_id", "path", "numchild")
-    }
+def _read_nodes(ids: Iterable[str], pages: Iterable[str]) -> dict[str, _Node]:
+    rows = tree.execute(_READ_NODES, [list(ids), list(pages)])
+    return {comment_id: _Node(*node) for comment_id, *node in rows}
 
 
 def _copy(comments: Sequence[NewComment], nodes: dict[str, _Node], pages: dict[str, Page]) -> None:

@@ -43,9 +43,13 @@ _MARKDOWN_WITH_HTML = _Markdown(html=True)
 
 def render(markdown: str) -> str:
     """What a reader typed. Any HTML in it is shown as text."""
-    html = sanitise(_MARKDOWN.render(markdown))
-    # A lone "+" or ">" is markup with nothing in it, which is not what its author meant.
-    return html if to_text(html).strip() else sanitise(f"<p>{escape(markdown)}</p>")
+    tokens = _MARKDOWN.parse(markdown)
+    html = sanitise(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    # The parser drops what is nested past its limit, and a lone "+" is a list of nothing.
+    is_cut = any(token.level + 1 >= _MARKDOWN.options["maxNesting"] for token in tokens)
+    if is_cut or not to_text(html).strip():
+        return sanitise("<p>" + escape(markdown).replace("\n", "<br>\n") + "</p>")
+    return html
 
 
 def render_mixed(markdown: str) -> str:

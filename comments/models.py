@@ -103,7 +103,9 @@ class CommentManager(MP_NodeManager, models.Manager["Comment"]):  # type: ignore
     def get_queryset(self) -> models.QuerySet["Comment"]:
         rows = models.QuerySet["Comment"](self.model, using=self._db)
         page_id = _scope.get()
-        return rows.filter(page_id=page_id) if page_id else rows.filter(parent__isnull=False)
+        if page_id is None:
+            return rows.filter(parent__isnull=False)
+        return rows.filter(page_id=page_id).only("path", "depth", "numchild")
 
     @property
     def tree_model(self) -> Any:
@@ -199,6 +201,10 @@ class Comment(Post, MP_Node):  # type: ignore[misc]
 
     def __str__(self) -> str:
         return f"Comment {self.id}"
+
+    def save(self, **options: Any) -> None:
+        """A new comment already has its id, so Django would try an UPDATE first, on every shard."""
+        super().save(**{**options, "force_insert": self._state.adding})
 
     @property
     def permalink(self) -> str:

@@ -51,7 +51,7 @@ class LockedPage(NamedTuple):
 def execute(sql: str, params: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def lock_page(page_id: str, *, visible: int = 0, numbers: int = 0) -> LockedPage:
@@ -78,7 +78,7 @@ def attach(comment: Comment) -> None:
             raise gone() if parent.exists() else no_such_comment()
         check_depth(found[0][0])
     with page_scope(comment.page_id):
-        Comment.objects.add_child(Comment(id=comment.parent_id), instance=comment)
+        Comment.objects.add_child(Comment(pk=comment.parent_id), instance=comment)
 
 
 def recount(page_id: str, parent_id: str | None, change: int) -> list[str]:

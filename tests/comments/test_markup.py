@@ -22,6 +22,7 @@ LINK = '<a href="https://a.org/x" rel="nofollow ugc">'
         ("Run ld.so or a@b.org", "<p>Run ld.so or a@b.org</p>"),
         ("# big", "<p># big</p>"),
         ("+", "<p>+</p>"),
+        ("a\n" + "- " * 10 + "b", "<p>a<br>\n" + "- " * 10 + "b</p>"),
         ("مرحبا Django عالم", "<p>مرحبا Django عالم</p>"),
     ],
 )
