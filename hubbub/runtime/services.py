@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -59,10 +60,14 @@ class Service(ABC):
             locks.name_holder(lock, process.pid)
         return process
 
-    def stop(self) -> None:
+    def stop(self) -> bool:
+        """Return whether it was running, and stopped when asked."""
+        was_running = locks.is_held(self.lock)
         locks.signal_holder(self.lock, self.stop_signal)
-        if not locks.wait_until(lambda: not locks.is_held(self.lock), STOP_SECONDS):
-            locks.signal_holder(self.lock, signal.SIGKILL)
+        if locks.wait_until(lambda: not locks.is_held(self.lock), STOP_SECONDS):
+            return was_running
+        locks.signal_holder(self.lock, signal.SIGKILL)
+        return False
 
 
 class Postgres(Service):
@@ -151,13 +156,27 @@ class Redis(Service):
         self.home.mkdir(mode=0o700)
 
     def launch(self, **options: Any) -> subprocess.Popen[bytes]:
-        # Nothing is saved: what Redis holds is short-lived, or is rebuilt from PostgreSQL.
-        arguments = ["--port", "0", "--unixsocket", "redis.sock", "--save", ""]
+        # Only a clean stop's snapshot is loaded, and only once: an older one would repeat tasks.
+        (self.home / "dump.rdb").unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            (self.home / "stopped.rdb").rename(self.home / "dump.rdb")
+        arguments = ["--port", "0", "--unixsocket", "redis.sock"]
+        arguments += ["--save", "", "--shutdown-on-sigterm", "save", "force"]
         return subprocess.Popen([get_program("redis-server"), *arguments], cwd=self.home, **options)
 
+    def stop(self) -> bool:
+        if was_clean := super().stop():
+            with suppress(FileNotFoundError):
+                (self.home / "dump.rdb").rename(self.home / "stopped.rdb")
+        return was_clean
+
     def is_ready(self) -> bool:
-        with socket.socket(socket.AF_UNIX) as client:
-            return client.connect_ex(str(self.sockets / "redis.sock")) == 0
+        with suppress(OSError), socket.socket(socket.AF_UNIX) as client:
+            client.settimeout(1)
+            client.connect(str(self.sockets / "redis.sock"))
+            client.sendall(b"PING\r\n")
+            return client.recv(5) == b"+PONG"
+        return False
 
 
 SERVICES: tuple[type[Service], ...] = (Postgres, Redis)
