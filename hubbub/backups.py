@@ -12,6 +12,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import connection
+from psycopg.conninfo import make_conninfo
 
 from core.refusals import BadInput
 from hubbub.database import connect
@@ -72,7 +73,10 @@ def run(program: str, *arguments: str, **options: Any) -> Iterator[Any]:
     """Run one of PostgreSQL's tools, of the server's own version, on our database."""
     with connect() as direct:
         tool = get_program(program, direct.info.server_version // 10_000)
-        command = [tool, f"--dbname={direct.info.dsn}", *arguments]
+        # Only what was configured: an older tool does not know our own libpq's defaults.
+        chosen = connection.get_connection_params()
+        where = {key: value for key, value in direct.info.get_parameters().items() if key in chosen}
+        command = [tool, f"--dbname={make_conninfo(**where)}", *arguments]
         environment = {**os.environ, "PGPASSWORD": direct.info.password}  # Kept out of `ps`.
     with tempfile.TemporaryFile("w+") as errors:
         with subprocess.Popen(command, env=environment, stderr=errors, **options) as process:
