@@ -45,8 +45,10 @@ def model_at(place_id: str) -> Model:
 def with_keys(rows: QuerySet[Any], keys: Iterable[str]) -> QuerySet[Any]:
     pairs = [key.partition(".")[::2] for key in keys]
     ours = [(place, post) for place, post in pairs if model_at(place) is rows.model]
-    in_places = {f"{rows.model.split_by}__in": {place for place, _ in ours}}
-    return rows.filter(id__in=[post for _, post in ours], **in_places)
+    rows = rows.filter(id__in=[post for _, post in ours])
+    # One place is one shard. A second long list would only slow the look-up down.
+    places = {place for place, _ in ours}
+    return rows.filter(**{rows.model.split_by: places.pop()}) if len(places) == 1 else rows
 
 
 def find_posts(scope: Scope, keys: Collection[str]) -> dict[str, AnyPost]:

@@ -27,22 +27,22 @@ _HELD = Q(state=State.HELD)
 
 
 class Tab(NamedTuple):
-    """A tab lists the comments that meet one of `any_of`, and reported ones in `reported`."""
+    """A tab lists the comments that meet `where`, and reported ones whose state is in `reported`."""
 
     title: str
-    any_of: tuple[Q, ...] = ()
+    where: Q
     reported: tuple[State, ...] = ()
 
 
 TABS = {
-    "review": Tab("To review", (_HELD,), reported=(State.VISIBLE,)),
-    "held": Tab("Held", (_HELD,)),
-    "reported": Tab("Reported", reported=(State.VISIBLE, State.HELD)),
-    "likely": Tab("Likely spam", (_HELD & Q(reason=Reason.SPAM),)),
-    "published": Tab("Published", (Q(state=State.VISIBLE),)),
-    "removed": Tab("Removed", (Q(state=State.REMOVED),)),
-    "spam": Tab("Spam", (Q(state=State.SPAM),)),
-    "all": Tab("All", (~Q(state=State.DELETED),)),
+    "review": Tab("To review", _HELD, reported=(State.VISIBLE,)),
+    "held": Tab("Held", _HELD),
+    "reported": Tab("Reported", Q(id__in=[]), reported=(State.VISIBLE, State.HELD)),
+    "likely": Tab("Likely spam", _HELD & Q(reason=Reason.SPAM)),
+    "published": Tab("Published", Q(state=State.VISIBLE)),
+    "removed": Tab("Removed", Q(state=State.REMOVED)),
+    "spam": Tab("Spam", Q(state=State.SPAM)),
+    "all": Tab("All", ~Q(state=State.DELETED)),
 }
 COUNTED_TABS = ("review", "held", "reported", "likely")
 
@@ -90,7 +90,12 @@ class Search:
 
     def count(self, tab: str) -> int:
         """Exact up to MAX_COUNT. What was typed does not narrow it."""
-        return sum(rows.values("id")[: MAX_COUNT + 1].count() for rows in self.get_sources(tab))
+        _, where, reported = TABS[tab]
+        count = 0
+        for rows in self._rows:
+            count += rows.filter(where).values("id")[: MAX_COUNT + 1].count()
+            count += len(self._find_reported(rows.model, reported))
+        return count
 
     def find_on_tab(self, keys: Collection[str]) -> set[str]:
         sources = (posts.with_keys(rows, keys) for rows in self.get_sources(self.tab))
@@ -98,21 +103,31 @@ class Search:
 
     def get_sources(self, tab: str) -> Iterator[QuerySet[Any]]:
         """Queries that share no comment, each of which one index serves."""
-        _, any_of, reported = TABS[tab]
-        for model in [posts.model_at(self.place)] if self.place else posts.MODELS:
-            rows = posts.get_rows(model, self.scope)
-            if self.author:
-                rows = rows.filter(author_id=self.author)
-            if self.place:
-                rows = rows.filter(**{model.split_by: self.place})
-            yield from map(rows.filter, any_of)
-            if reported:
-                yield posts.with_keys(rows, self._reported_keys).filter(state__in=reported)
+        _, where, reported = TABS[tab]
+        for rows in self._rows:
+            yield rows.filter(where)
+            yield rows.filter(id__in=self._find_reported(rows.model, reported))
 
     @cached_property
-    def _reported_keys(self) -> set[str]:
+    def _rows(self) -> list[QuerySet[Any]]:
+        narrowed = {"author_id": self.author} if self.author else {}
+        if self.place:
+            model = posts.model_at(self.place)
+            return [
+                posts.get_rows(model, self.scope).filter(**narrowed, **{model.split_by: self.place})
+            ]
+        return [posts.get_rows(model, self.scope).filter(**narrowed) for model in posts.MODELS]
+
+    @cached_property
+    def _reported(self) -> dict[posts.Model, list[tuple[str, str]]]:
+        """The id and state of each comment with an open report. Reports are on other shards."""
         newest = get_open_reports(self.scope).order_by("-id")[:MAX_REPORTS]
-        return set(newest.values_list("post_key", flat=True))
+        keys = set(newest.values_list("post_key", flat=True))
+        found = (posts.with_keys(rows, keys) for rows in self._rows)
+        return {rows.model: list(rows.values_list("id", "state")) for rows in found}
+
+    def _find_reported(self, model: posts.Model, states: Collection[str]) -> list[str]:
+        return [id_ for id_, state in self._reported[model] if state in states]
 
     @cached_property
     def _pages_by_key(self) -> list[str]:

@@ -2,7 +2,7 @@ from django.urls import path
 
 from moderation import api
 
-_VIEWS = {
+_VIEWS: dict[str, type[api.PostView]] = {
     **{name: api.act_view(name) for name in api.ACTS},
     "ban": api.BanView,
     "report": api.ReportView,
