@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from moderation import api
 
@@ -13,3 +13,4 @@ urlpatterns = [
     for prefix in ("", "videos/<str:video>/")
     for name, view in _VIEWS.items()
 ]
+urlpatterns += [path("", include("moderation.console.urls"))]

@@ -1,0 +1,1 @@
+"""The producer's console for one live video."""

@@ -1,0 +1,61 @@
+"""The console's page, and the three calls that its script makes."""
+
+import msgspec
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from live.admin import get_scoped_video
+from live.models import RAID_SLOW_SECONDS
+from live.queries import load_chart
+from moderation.console.acts import TIME_OUT_MINUTES, perform
+from moderation.console.feed import load_page, load_standing
+from moderation.console.forms import MAX_SEARCH_CHARACTERS, PageForm
+from moderation.forms import read
+from moderation.links import queue_url
+from sites.access import get_staff_commenter
+from sites.admin.base import get_account
+
+SLOW_CHOICES = (3, 5, 10, 30, 60, 120, 300)
+
+
+@require_safe
+def page(request: HttpRequest, video_id: str) -> HttpResponse:
+    video = get_scoped_video(request, video_id)
+    context = {
+        **admin.site.each_context(request),
+        "title": video.title,
+        "video": video,
+        "queue": queue_url(place=video.id),
+        "slow_choices": SLOW_CHOICES,
+        "raid_seconds": RAID_SLOW_SECONDS,
+        "time_out_minutes": TIME_OUT_MINUTES,
+        "max_search": MAX_SEARCH_CHARACTERS,
+    }
+    return render(request, "moderation/console/page.html", context)
+
+
+@require_safe
+def feed(request: HttpRequest, video_id: str) -> HttpResponse:
+    video = get_scoped_video(request, video_id)
+    asked = read(PageForm(request.GET))
+    return _answer({"page": load_page(video, **asked), "standing": load_standing(video)})
+
+
+@require_safe
+def chart(request: HttpRequest, video_id: str) -> HttpResponse:
+    step_seconds, points = load_chart(get_scoped_video(request, video_id))
+    return _answer({"step_seconds": step_seconds, "points": [each._asdict() for each in points]})
+
+
+@require_POST
+def act(request: HttpRequest, video_id: str) -> HttpResponse:
+    video = get_scoped_video(request, video_id)
+    moderator = get_staff_commenter(get_account(request), video.site)
+    entry = perform(moderator=moderator, video=video, data=request.POST)
+    return _answer({"entry": entry and entry.id})
+
+
+def _answer(body: object) -> HttpResponse:
+    return HttpResponse(msgspec.json.encode(body), content_type="application/json")
