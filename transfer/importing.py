@@ -37,6 +37,7 @@ from transfer.spool import Spool
 Progress = Callable[[str, int], None]
 """Takes the name of a stage, and the percentage of it that is done."""
 
+MAX_SCORE = 1_000_000_000
 TOO_LONG = f"Longer than {MAX_BODY_CHARACTERS:,} characters or {MAX_TAGS:,} tags"
 
 
@@ -127,6 +128,7 @@ class _Import:
             self.report.note(comment.key, "No usable date, so it has that of the comment before it")
             comment.created = self.last_time
         self.last_time = comment.created
+        comment.score = max(-MAX_SCORE, min(comment.score, MAX_SCORE))
         comment.source_id = clean_text(comment.source_id)
         self.spool.add_comment(comment, comment.created)
 

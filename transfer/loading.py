@@ -12,12 +12,11 @@ from comments.models import STEP_LENGTH
 from transfer.bodies import read_body
 from transfer.plan import TOP, Step
 from transfer.records import Comment
+from transfer.rows import batched
 from transfer.spool import Spool
 
 # A batch holds the locks of its pages, so readers who post there wait for it.
 BATCH_COMMENTS = 2_000
-BATCH_BYTES = 8_000_000
-MAX_SCORE = 1_000_000_000
 
 
 class Extras(Protocol):
@@ -37,15 +36,7 @@ class Extras(Protocol):
 
 
 def split_batches(steps: Iterable[Step]) -> Iterator[list[Step]]:
-    batch, size = [], 0
-    for step in steps:
-        batch.append(step)
-        size += step.size + step.depth * STEP_LENGTH
-        if len(batch) >= BATCH_COMMENTS or size >= BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batched(steps, BATCH_COMMENTS, lambda step: step.size + step.depth * STEP_LENGTH)
 
 
 class Loader:
@@ -96,7 +87,7 @@ def _build(
         html=html,
         state=record.state,
         reason=record.reason,
-        score=max(-MAX_SCORE, min(record.score, MAX_SCORE)),
+        score=record.score,
         created=cast("datetime", record.created),
         edited=record.edited,
         pinned=record.pinned,

@@ -16,6 +16,7 @@ from transfer.report import MAX_LISTED_PAGES, Host, PageLine, Report, one_line
 from transfer.spool import UsedPage
 
 MAX_PAGES = 500_000
+MAX_KEY_CHARACTERS = 100_000_000
 
 
 @dataclass(slots=True)
@@ -41,6 +42,7 @@ class Places:
         self.places: list[Place] = []
         self.by_key: dict[str, Place] = {}
         self.identifiers: dict[int, str] = {}
+        self.characters = 0
 
     def gather(self, pages: Iterable[UsedPage]) -> list[Place]:
         """Pages that share a key become one. They come busiest first, and the first keeps it."""
@@ -58,6 +60,13 @@ class Places:
         keys = list(self._read_keys(page, url))
         if not keys or not (used.comments or page.id or self._is_own(keys[0])):
             return
+        self.characters += sum(map(len, keys))
+        if len(self.places) >= MAX_PAGES or self.characters > MAX_KEY_CHARACTERS:
+            raise BadInput(
+                "file_too_large",
+                f"The file has more than {MAX_PAGES:,} pages, or more than"
+                f" {MAX_KEY_CHARACTERS:,} characters of their URLs and ids.",
+            )
         place = self.by_key.get(keys[0])
         if place is None:
             place = self._start(page, url)
@@ -78,8 +87,6 @@ class Places:
             place.earlier_id, _ = split_id(used.stored_id)
 
     def _start(self, page: Page, url: str) -> Place:
-        if len(self.places) >= MAX_PAGES:
-            raise BadInput("file_too_large", f"The file has more than {MAX_PAGES:,} pages.")
         mapped, link = self.prefixes.apply(url), ""
         with suppress(BadInput):
             link = clean_url(mapped)

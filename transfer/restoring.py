@@ -6,6 +6,7 @@ no other site has that id; and a link leads only to a row that the file itself b
 
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
@@ -23,7 +24,7 @@ from transfer import tables
 from transfer.locks import lock_ids
 from transfer.records import Comment
 from transfer.report import Report
-from transfer.rows import batched, insert_new
+from transfer.rows import insert_new
 from transfer.spool import Spool
 from transfer.tables import Table
 
@@ -33,7 +34,7 @@ Fields = dict[str, Any]
 class Restorer:
     def __init__(self, site: Site, spool: Spool, report: Report) -> None:
         self.site, self.spool, self.report = site, spool, report
-        self.exported = next(spool.read_rows(tables.SITE.kind), {"name": "", "origins": []})
+        self.exported = next(spool.read_rows(tables.SITE.kind), [{"name": "", "origins": []}])[0]
         self.adopted: Fields = {}
         self.is_same_site = (
             self.exported["name"] == site.name
@@ -68,7 +69,7 @@ class Restorer:
     def add_votes(self, ids: dict[str, str]) -> None:
         """Votes come in with their comment's score, or not at all."""
         self.spool.set_ids(tables.COMMENT.kind, ids.items())
-        for rows in batched(self.spool.read_rows(tables.VOTE.kind, ids)):
+        for rows in self.spool.read_rows(tables.VOTE.kind, ids):
             self._insert(tables.VOTE, self._link(tables.VOTE, rows))
 
     def finish(self) -> None:
@@ -80,7 +81,7 @@ class Restorer:
             self._restore_pins()
 
     def _restore(self, table: Table) -> None:
-        for batch in batched(self.spool.read_rows(table.kind)):
+        for batch in self.spool.read_rows(table.kind):
             with transaction.atomic():
                 rows = self._link(table, batch)
                 if "id" in batch[0]:
@@ -191,7 +192,7 @@ class Restorer:
 
     def _restore_pins(self) -> None:
         """A video comes before its comments, so it is pinned last, unless it has changed since."""
-        for row in self.spool.read_rows(tables.VIDEO.kind):
+        for row in chain.from_iterable(self.spool.read_rows(tables.VIDEO.kind)):
             if row["pinned"]:
                 video = self.spool.read_ids(tables.VIDEO.kind, [row["id"]]).get(row["id"])
                 ids = self.spool.read_ids(tables.LIVE_COMMENT.kind, [row["pinned"]]).values()

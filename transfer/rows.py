@@ -1,7 +1,6 @@
 """Writing many plain rows at once."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -10,18 +9,28 @@ from django.db import connection, models
 T = TypeVar("T")
 
 BATCH_ROWS = 2_000
+BATCH_BYTES = 8_000_000
 
 
-def batched(items: Iterable[T], size: int = BATCH_ROWS) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
+def batched(
+    items: Iterable[T], most: int = BATCH_ROWS, count_bytes: Callable[[T], int] = lambda _: 0
+) -> Iterator[list[T]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += count_bytes(item)
+        if len(batch) >= most or size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
         yield batch
 
 
 def insert_new(model: type[models.Model], rows: Sequence[Mapping[str, Any]]) -> None:
     """Insert rows that have the same columns, but never one that clashes with a stored row.
 
-    `bulk_create` does the same in five times as long. Columns left out get their defaults.
+    `bulk_create` would spend longer preparing each value than PostgreSQL spends storing it.
+    Columns left out get their defaults.
     """
     if not rows:
         return

@@ -15,6 +15,7 @@ import msgspec
 
 from core.refusals import BadInput
 from transfer.records import Author, Comment, Page, Row
+from transfer.rows import batched
 
 MAX_RECORDS = 5_000_000
 
@@ -156,11 +157,13 @@ class Spool:
 
     def read_rows(
         self, kind: str, comments: Collection[str] | None = None
-    ) -> Iterator[dict[str, Any]]:
+    ) -> Iterator[list[dict[str, Any]]]:
+        """In batches."""
         where, params = ("", []) if comments is None else (f"AND comment {_IN}", [_list(comments)])
         query = f"SELECT data FROM rows WHERE kind = ? {where}"
-        for (data,) in self.execute(query, [kind, *params]):
-            yield msgspec.msgpack.decode(data)
+        found = (data for (data,) in self.execute(query, [kind, *params]))
+        for batch in batched(found, count_bytes=len):
+            yield list(map(msgspec.msgpack.decode, batch))
 
     def set_ids(self, kind: str, pairs: Iterable[tuple[str, str]]) -> None:
         """Remember what the file's ids have become."""

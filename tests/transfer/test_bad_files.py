@@ -3,6 +3,7 @@
 import gzip
 import io
 import random
+import re
 import socket
 import sqlite3
 import zipfile
@@ -81,6 +82,15 @@ def test_the_limit_is_on_the_unpacked_size(news, monkeypatch, pack):
 
     with pytest.raises(BadInput, match="unpacked"):
         load(news, pack(sample("disqus.xml")))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_limit_on_a_record_is_not_one_on_the_file(news, monkeypatch, name):
+    monkeypatch.setattr(files, "MAX_RECORD_BYTES", 200_000)
+    padded = re.sub(rb"(?m)(</post>|</wp:comment>|},?)$", rb"\1" + b" " * 60_000, sample(name))
+
+    assert len(padded) > 200_000
+    assert load(news, padded, dry_run=True) == load(news, sample(name), dry_run=True)
 
 
 def test_entities_reach_no_file_or_network(news, tmp_path):

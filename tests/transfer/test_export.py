@@ -32,7 +32,7 @@ FIELDS_NOT_EXPORTED = {
     "site": "sso_secret filter_version created",
     "commenter": "account role address_hash address_seen",
     "page": "count last_number version merged_into merge_offset",
-    "merged_page": "url title closed created count last_number version",
+    "merged_page": "url title closed created count version",
     "comment": "path depth numchild replies shown needs_mail request_key",
     "vote": "id page address_hash",
     "video": "version",

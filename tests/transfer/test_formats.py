@@ -173,7 +173,7 @@ def test_an_unreadable_date_is_replaced_and_reported(news, read):
 
 
 def test_nul_and_wild_numbers_are_tamed(news, read):
-    data = sample("remark42.jsonl").replace(b'"score":3', b'"score":99999999999')
+    data = sample("remark42.jsonl").replace(b'"score":3', b'"score":99999999999999999999')
     load(news, data.replace(b"Liftoff", rb"Lift\u0000off").replace(b'a1"', rb'a\u00001"'))
 
     screen = read(news, LAUNCH)

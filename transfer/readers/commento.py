@@ -65,11 +65,10 @@ class CommentV3(Struct, rename="camel"):
 def read(source: Source) -> Iterator[Record]:
     seen: Counter[str] = Counter()
     for name, member in read_members(source):
-        if name == "version" and str(member) not in {"1", "3", "1.0", "3.0"}:
-            raise BadInput(
-                "unknown_format", f"Hubbub reads Commento versions 1 and 3, not {member!r:.20}."
-            )
         if not isinstance(member, dict):
+            if name == "version" and member not in {1, 3, "1", "3"}:
+                detail = f"Hubbub reads Commento versions 1 and 3, not {member!r:.20}."
+                raise BadInput("unknown_format", detail)
             continue
         value = {key: field for key, field in member.items() if field != "undefined"}
         where = f"{name}[{seen[name]}]"

@@ -19,7 +19,7 @@ def read(source: Source) -> Iterator[Record]:
             yield _read_post(element)
         else:
             yield from _read_thread(element)
-        discard(element)
+        discard(element, source)
 
 
 def _read_thread(element: Element) -> Iterator[Record]:

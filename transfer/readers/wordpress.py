@@ -1,7 +1,7 @@
 """WordPress's WXR export, versions 1.0 to 1.2, which Disqus also takes as its import format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import unescape
 
 from django.utils.html import linebreaks
@@ -14,6 +14,12 @@ STATES = {"1": "visible", "spam": "spam", "trash": "deleted", "post-trashed": "d
 # Plugins keep other things among the comments, some private, such as a shop's order notes.
 PUBLIC_TYPES = {"", "comment", "review"}
 POSTS = {"post", "page"}
+FIELDS = {
+    *("link", "title", "status", "post_type", "post_password", "thread_identifier"),
+    *("comment_status", "comment_id", "comment_parent", "comment_type", "comment_approved"),
+    *("comment_author", "comment_user_id", "comment_date", "comment_date_gmt", "comment_content"),
+}
+# Tags and terms are asked for only to be freed: a large blog has megabytes of them.
 TAGS = ("item", "{*}comment", "wp:comment", "{*}tag", "{*}term")
 
 _PREFORMATTED = re.compile(r"(<pre\b.*?(?:</pre>|\Z))", re.DOTALL | re.IGNORECASE)
@@ -22,16 +28,21 @@ _BREAK_AFTER_BLOCK = re.compile(r"(</?(?:p|ul|ol|li|blockquote|br ?/?)>)\s+", re
 
 def read(source: Source) -> Iterator[Record]:
     items = comments = 0
+    item: dict[str, str] = {}
     for element in read_elements(source, *TAGS):
+        # An item may hold a great many comments, so its own fields are gathered between them.
         if element.tag == "item":
-            fields = _read_fields(element)
-            if comments or (fields.get("status") == "publish" and fields.get("post_type") in POSTS):
-                yield from _read_item(fields, str(items))
-            items, comments = items + 1, 0
-        elif element.tag.endswith("comment"):
+            item = _read_fields(reversed(element)) | item
+            if comments or (item.get("status") == "publish" and item.get("post_type") in POSTS):
+                yield from _read_item(item, str(items))
+            items, comments, item = items + 1, 0, {}
+        elif next(element.iterancestors("item"), None) is not None:
+            if not element.tag.endswith("comment"):
+                continue
+            item = _read_fields(element.itersiblings(preceding=True)) | item
             comments += 1
-            yield _read_comment(_read_fields(element), str(items), f"{items}.{comments}")
-        discard(element)
+            yield _read_comment(_read_fields(reversed(element)), str(items), f"{items}.{comments}")
+        discard(element, source)
 
 
 def _read_item(fields: dict[str, str], key: str) -> Iterator[Record]:
@@ -70,12 +81,12 @@ def _read_comment(fields: dict[str, str], page: str, position: str) -> Comment |
     )
 
 
-def _read_fields(element: Element) -> dict[str, str]:
-    """The children's texts by local name, whether or not their prefix was declared."""
+def _read_fields(last_first: Iterable[Element]) -> dict[str, str]:
+    """Texts by local name, declared prefix or not. The first wins: `title` over `media:title`."""
     return {
-        field.tag.rpartition("}")[2].rpartition(":")[2]: (field.text or "").strip()
-        for field in reversed(element)  # The first wins: `title` over a later `media:title`.
-        if isinstance(field.tag, str)
+        name: (field.text or "").strip()
+        for field in last_first
+        if (name := str(field.tag).rpartition("}")[2].rpartition(":")[2]) in FIELDS
     }
 
 

@@ -32,17 +32,18 @@ def read_elements(source: Source, *tags: str) -> Iterator[Element]:
                 _check_no_entities(element)
                 checked = True
             yield element
-            if element.getparent() is None:
-                source.end_record()
     parser.close()
     _check_no_errors(parser, "truncated or broken")
 
 
-def discard(element: Element) -> None:
-    # Emptied first, since lxml walks a removed subtree to carry its namespaces along.
-    element.clear()
-    if (parent := element.getparent()) is not None:
-        parent.remove(element)
+def discard(element: Element, source: Source) -> None:
+    """Free an element and all before it. Its tail stays, as the parser may still be writing it."""
+    element.clear(keep_tail=True)
+    while (parent := element.getparent()) is not None:
+        while element.getprevious() is not None:
+            del parent[0]
+        element = parent
+    source.end_record()
 
 
 def is_true(text: str | None) -> bool:
