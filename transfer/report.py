@@ -1,6 +1,7 @@
 """What an import did, or would do. Every comment of the file is in exactly one count."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
@@ -75,6 +76,10 @@ class Report(Struct):
         return {name: getattr(self, name) for name in (*STATE_COUNTS.values(), "skipped")}
 
     @property
+    def besides(self) -> str:
+        return say_counts(self.others)
+
+    @property
     def unlisted_pages(self) -> int:
         return self.pages - len(self.page_keys)
 
@@ -98,13 +103,21 @@ class Report(Struct):
                 more = ", …" if rows.count > len(keys) else ""
                 yield f"{rows.count:>9,}  {reason}: {', '.join(keys)}{more}"
         if self.others:
-            yield "Also in the file: " + ", ".join(
-                f"{n:,} × {kind}" for kind, n in self.others.items()
-            )
+            yield f"Also in the file: {self.besides}."
         counts = ", ".join(f"{number:,} {name}" for name, number in self.counts.items())
-        yield f"{self.format} file, {self.total:,} comments on {self.pages:,} pages: {counts}."
+        found = f"{say_count(self.total, 'comment')} on {say_count(self.pages, 'page')}"
+        yield f"{self.format} file, {found}: {counts}."
         if self.dry_run:
             yield "This was a dry run: nothing was changed."
+
+
+def say_count(number: int, kind: str) -> str:
+    noun = kind.replace("_", " ")
+    return f"{number:,} {noun if number == 1 else re.sub('y$', 'ie', noun) + 's'}"
+
+
+def say_counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(say_count(number, kind) for kind, number in counts.items())
 
 
 def one_line(text: str, length: int = 300) -> str:

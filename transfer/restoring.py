@@ -180,7 +180,7 @@ class Restorer:
     def _insert(self, table: Table, rows: list[Fields]) -> None:
         if self.report.dry_run:
             return
-        columns = [(field.name, field.column) for field in table.fields]
+        columns = [(field.name, field.attname) for field in table.fields]
         values = [{column: row[name] for name, column in columns} for row in rows]
         for row in values:
             row["site_id"] = self.site.name

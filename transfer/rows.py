@@ -35,9 +35,9 @@ def insert_new(model: type[models.Model], rows: Sequence[Mapping[str, Any]]) -> 
     if not rows:
         return
     fields = [f for f in model._meta.concrete_fields if not (f.db_returning or f.generated)]
-    defaults = {f.column: f.get_default() for f in fields if f.column not in rows[0]}
+    defaults = {f.attname: f.get_default() for f in fields if f.attname not in rows[0]}
     table = connection.ops.quote_name(model._meta.db_table)
-    columns = ", ".join(connection.ops.quote_name(field.column) for field in fields)
+    columns = ", ".join(connection.ops.quote_name(field.attname) for field in fields)
     with connection.cursor() as cursor:
         cursor.execute(
             f"INSERT INTO {table} ({columns}) SELECT {columns}"  # noqa: S608

@@ -56,7 +56,10 @@ COMMENTER = Table(
 )
 PAGE = Table("page", Page, "id url title closed created", condition=Q(merged_into=None))
 MERGED_PAGE = Table(
-    "merged_page", Page, "id merged_into merge_offset last_number", condition=Q(merged_into__isnull=False)
+    "merged_page",
+    Page,
+    "id merged_into merge_offset last_number",
+    condition=Q(merged_into__isnull=False),
 )
 COMMENT = Table("comment", Comment, f"id page parent {_POST} html score edited pinned source_id")
 VOTE = Table("vote", Vote, "comment voter value created", "comment voter", "page__site_id")

@@ -42,6 +42,6 @@ def forget_ended_bans() -> None:
 
 def enqueue_import(job_id: int) -> None:
     try:
-        run_import.apply_async([job_id], retry=False)
+        run_import.apply_async((job_id,), retry=False)
     except OperationalError:
         logger.warning("Redis is away: import %s starts when it is back", job_id)

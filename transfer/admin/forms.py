@@ -49,7 +49,7 @@ class UploadForm(forms.ModelForm[ImportJob]):
                 get_format(source.head)
         except BadInput as refusal:
             raise forms.ValidationError(refusal.detail) from refusal
-        self.instance.file_name = upload.name
+        self.instance.file_name = str(upload.name)
         return upload
 
 

@@ -44,7 +44,7 @@ class ImportJobAdmin(SiteScopedAdmin):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return self.can_enter(request)
 
-    @display(
+    @display(  # type: ignore[untyped-decorator]
         description="status",
         label={"Imported": "success", "Dry run": "info", "Failed": "danger"},
     )

@@ -5,7 +5,7 @@ from hashlib import sha256
 from html import unescape
 
 from transfer.files import Source
-from transfer.readers.xmlstream import Element, discard, is_true, read_elements
+from transfer.readers.xmlstream import Element, discard, get_name, is_true, read_elements
 from transfer.records import Comment, Note, Page, Record, parse_time
 
 ID = "{http://disqus.com/disqus-internals}id"
@@ -15,7 +15,7 @@ def read(source: Source) -> Iterator[Record]:
     for element in read_elements(source, "{*}thread", "{*}post"):
         if not len(element):
             continue  # A post's reference to its thread.
-        if element.tag.endswith("post"):
+        if get_name(element) == "post":
             yield _read_post(element)
         else:
             yield from _read_thread(element)
@@ -64,6 +64,6 @@ def _read_post(element: Element) -> Comment:
 def _read_fields(element: Element) -> dict[str, str]:
     """Each descendant's text or, for a reference, its target. One pass is quicker than `find`."""
     return {
-        field.tag.rpartition("}")[2]: (field.text or "").strip() or field.get(ID, "")
+        get_name(field): (field.text or "").strip() or field.get(ID, "")
         for field in element.iterdescendants("*")
     }

@@ -7,7 +7,12 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
+from django.core.validators import (
+    BaseValidator,
+    MaxLengthValidator,
+    MaxValueValidator,
+    MinValueValidator,
+)
 from django.db import models
 
 from core.refusals import BadInput
@@ -113,7 +118,7 @@ def _describe_field(field: "models.Field[Any, Any]") -> Any:
 def _describe_type(field: "models.Field[Any, Any]") -> Any:
     limits: dict[str, Any] = {}
     for validator in field.validators:
-        if name := _LIMITS.get(type(validator)):
+        if isinstance(validator, BaseValidator) and (name := _LIMITS.get(type(validator))):
             limits.setdefault(name, validator.limit_value)
     if field.choices:
         return Literal[(*dict(field.flatchoices), *([""] if field.blank else []))]

@@ -7,7 +7,7 @@ from html import unescape
 from django.utils.html import linebreaks
 
 from transfer.files import Source
-from transfer.readers.xmlstream import Element, discard, read_elements
+from transfer.readers.xmlstream import Element, discard, get_name, read_elements
 from transfer.records import Comment, Note, Page, Record, Skip, parse_time, stamp
 
 STATES = {"1": "visible", "spam": "spam", "trash": "deleted", "post-trashed": "deleted"}
@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Record]:
                 yield from _read_item(item, str(items))
             items, comments, item = items + 1, 0, {}
         elif next(element.iterancestors("item"), None) is not None:
-            if not element.tag.endswith("comment"):
+            if get_name(element) != "comment":
                 continue
             item = _read_fields(element.itersiblings(preceding=True)) | item
             comments += 1
@@ -82,11 +82,11 @@ def _read_comment(fields: dict[str, str], page: str, position: str) -> Comment |
 
 
 def _read_fields(last_first: Iterable[Element]) -> dict[str, str]:
-    """Texts by local name, declared prefix or not. The first wins: `title` over `media:title`."""
+    """Texts by name. The first wins: `title` over a later `media:title`."""
     return {
         name: (field.text or "").strip()
         for field in last_first
-        if (name := str(field.tag).rpartition("}")[2].rpartition(":")[2]) in FIELDS
+        if (name := get_name(field)) in FIELDS
     }
 
 

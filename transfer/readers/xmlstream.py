@@ -1,6 +1,7 @@
 """Streaming the records of an XML export."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lxml import etree
 
@@ -46,8 +47,18 @@ def discard(element: Element, source: Source) -> None:
     source.end_record()
 
 
+def get_name(element: Element) -> str:
+    """Its name without namespace or prefix, declared or not."""
+    return _strip_prefix(element.tag)
+
+
 def is_true(text: str | None) -> bool:
     return text is not None and text.strip().lower() in {"true", "1"}
+
+
+@lru_cache(maxsize=256)
+def _strip_prefix(tag: object) -> str:
+    return str(tag).rpartition("}")[2].rpartition(":")[2]
 
 
 def _read_chunks(source: Source) -> Iterator[bytes]:

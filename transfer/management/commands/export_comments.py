@@ -9,6 +9,7 @@ from core import commands
 from core.refusals import BadInput
 from sites.access import get_site
 from transfer.exporting import export_site
+from transfer.report import say_counts
 
 
 class Command(commands.Command):
@@ -38,5 +39,4 @@ class Command(commands.Command):
         if options["json"]:
             self.stdout.write(msgspec.json.encode(counts).decode())
         else:
-            written = ", ".join(f"{number:,} × {kind}" for kind, number in counts.items())
-            self.stdout.write(f"Wrote {path}: {written}.")
+            self.stdout.write(f"Wrote {path}: {say_counts(counts)}.")
