@@ -34,18 +34,21 @@ class Hearts(msgspec.Struct):
 
 
 class Window(msgspec.Struct):
+    """`total` is the hearts before it begins."""
+
     start: int = msgspec.field(name="from")
     to: int
     comments: list[Shown]
+    total: int
     hearts: list[Hearts]
 
 
 def load_window(video: Video, start: int) -> Window:
     end = start + WINDOW_SECONDS
     if video.started_at is None:
-        return Window(start, end, [], [])
+        return Window(start, end, [], 0, [])
     comments = _load_comments(video.id, video.started_at, start, end)
-    return Window(start, end, comments, _load_hearts(video, start, end))
+    return Window(start, end, comments, *_load_hearts(video, start, end))
 
 
 def _load_comments(video_id: str, started: datetime, start: int, end: int) -> list[Shown]:
@@ -67,18 +70,20 @@ def _load_comments(video_id: str, started: datetime, start: int, end: int) -> li
     ]
 
 
-def _load_hearts(video: Video, start: int, end: int) -> list[Hearts]:
+def _load_hearts(video: Video, start: int, end: int) -> tuple[int, list[Hearts]]:
     """Each moment's new hearts, spread evenly over the seconds that it tells of."""
     moments = video.moments.order_by("second").values_list("second", "hearts")
     since, before = moments.filter(second__lte=start).last() or (0, 0)
-    hearts = []
+    opening, hearts = before, []
     for second, total in moments.filter(second__gt=start, second__lt=end + MOMENT_SECONDS):
         span = range(max(since, second - MOMENT_SECONDS), second)
         reached = before
         for step, at in enumerate(span, 1):
             delta = before + (total - before) * step // len(span) - reached
             reached += delta
-            if delta and start <= at < end:
+            if at < start:
+                opening = reached
+            elif delta and at < end:
                 hearts.append(Hearts(at, delta, reached))
         since, before = second, total
-    return hearts
+    return opening, hearts

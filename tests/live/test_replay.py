@@ -85,13 +85,15 @@ def test_replayed_hearts_add_up_to_the_total(show, gains):
         total += gain
         Moment.objects.create(video=show, second=second, viewers=0, comments=0, hearts=total)
 
-    hearts = [each for start in range(0, 50, 10) for each in replay.load_window(show, start).hearts]
+    windows = [replay.load_window(show, start) for start in range(0, 50, 10)]
 
     running = 0
-    for each in hearts:
-        running += each.delta
-        assert each.total == running
-        assert any(0 < second - each.at <= 5 for second in gains)
+    for loaded in windows:
+        assert loaded.total == running
+        for each in loaded.hearts:
+            running += each.delta
+            assert each.total == running
+            assert any(0 < second - each.at <= 5 for second in gains)
     assert running == total
 
 
