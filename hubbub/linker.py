@@ -1,9 +1,10 @@
 """Joins the widget's ES modules into a few minified files, with no Node and no build step.
 
 A module is written into the one file that needs it. It is a file of its own if several files need
-it, or if it is loaded with `import()`. Style sheets and JSON are written into their importers.
+it, has a default export, or is loaded with `import()`. Style sheets and JSON are written into
+their importers.
 
-This is concatenation, not compilation. Modules use named imports without `as`, form no cycle,
+This is concatenation, not compilation. Modules import without `as`, form no cycle,
 and share one scope with the rest of their file, so their top-level names must differ.
 """
 
@@ -18,7 +19,9 @@ from rcssmin import cssmin
 from rjsmin import jsmin
 
 # These match minified code, in which no comment is left to mislead them.
-_STATIC = re.compile(r'(?:import\{(?P<names>[\w$,]*)\}|export\*)from"(?P<path>\.[^"]+)";')
+_STATIC = re.compile(
+    r'(?:import\{(?P<names>[\w$,]*)\}|import (?P<default>[\w$]+) |export\*)from"(?P<path>\.[^"]+)";'
+)
 _DATA = re.compile(r'import (?P<name>[\w$]+) from"(?P<path>\.[^"]+)"with\{type:"(?:css|json)"\};')
 _DYNAMIC = re.compile(r'import\("(?P<path>\.[^"]+)"\)')
 
@@ -50,7 +53,8 @@ class _Linker:
         needed_by: dict[str, set[str]] = defaultdict(set)
         for module in reversed([*TopologicalSorter(self.imports).static_order()]):
             files = needed_by[module]
-            home = files.pop() if len(files) == 1 and module not in lazy else module
+            stands_alone = module in lazy or "export default" in self.code[module]
+            home = module if stands_alone or len(files) != 1 else files.pop()
             self.home[module] = home
             self.members[home].insert(0, module)
             for target in self.imports[module]:
@@ -64,7 +68,9 @@ class _Linker:
                 target = _resolve(module, match["path"])
                 if self.home[target] == file:
                     continue
-                if match["names"] is None:
+                if match["default"]:
+                    names[_relative(target, file)].add(f"default as {match['default']}")
+                elif match["names"] is None:
                     head.append(f'export*from"{_relative(target, file)}";')
                 else:
                     names[_relative(target, file)].update(filter(None, match["names"].split(",")))

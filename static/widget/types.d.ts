@@ -6,3 +6,5 @@ declare module "*.css" {
 declare var trustedTypes:
   | { createPolicy<Rules>(name: string, rules: Rules): Rules }
   | undefined;
+
+declare var navigation: EventTarget | undefined;

@@ -4,5 +4,6 @@ export * from "./api.js";
 export * from "./avatar.js";
 export * from "./dom.js";
 export * from "./language.js";
+export * from "./page.js";
 export * from "./storage.js";
 export * from "./theme.js";

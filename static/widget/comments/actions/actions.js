@@ -1,0 +1,195 @@
+/** Taking part: all that depends on who the reader is, or that changes a thread once it is shown. */
+
+import { adopt, fill, h, recall, remember, translator } from "../../core/core.js";
+import { explainer, forms, joinSession } from "../../core/reader.js";
+import actionsSheet from "./actions.css" with { type: "css" };
+import { Changes } from "./changes.js";
+import actionsEnglish from "./strings/en.json" with { type: "json" };
+import { watch } from "./updates.js";
+
+/** @import { Entry } from "../entry.js" */
+/** @import { Mine } from "../shapes.js" */
+/** @import { Thread } from "../thread.js" */
+/** @typedef {{text: string, key: string}} Draft `key` makes sending it twice harmless. */
+
+/** @param {Thread} thread */
+export default async function start(thread) {
+  const { host } = thread;
+  const speaking = translator(host, "comments/actions", actionsEnglish);
+  return new Actions(thread, ...(await Promise.all([speaking, explainer(host)])));
+}
+
+export class Actions {
+  /** The reader's votes, by comment. @type {Record<string, number>} */
+  votes = {};
+  editWindowSeconds = 0;
+  /** @type {string | undefined} */
+  #token;
+  /** Votes go out in the order they were cast. */
+  #voting = Promise.resolve();
+
+  /**
+   * @param {Thread} thread
+   * @param {import("../../core/language.js").Translate} t
+   * @param {(error: unknown) => string} explain
+   */
+  constructor(thread, t, explain) {
+    const { signal } = thread.life;
+    this.thread = thread;
+    this.t = t;
+    this.explain = explain;
+    this.root = /** @type {ShadowRoot} */ (thread.host.shadowRoot);
+    this.changes = new Changes(thread);
+    this.session = joinSession(thread.site, thread.host, signal);
+    this.status = thread.frame.appendChild(h("p", { class: "unseen", role: "status" }));
+    adopt(this.root, forms, actionsSheet);
+    thread.actions = this;
+
+    this.session.addEventListener("change", () => (this.ready = this.#loadMine()), { signal });
+    /** Settles when the reader's own comments are in place. */
+    this.ready = this.#loadMine();
+    if (this.draft("")) this.compose();
+    this.#decorateAll();
+    watch(this);
+  }
+
+  /** Tell a screen reader. @param {string} text */
+  announce(text) {
+    fill(this.status, text);
+  }
+
+  /** Say something under a comment. @param {Entry} entry @param {string} text */
+  note(entry, text, kind = "muted") {
+    entry.slot.querySelector(":scope>p")?.remove();
+    if (text) entry.slot.prepend(h("p", { class: kind, role: "alert" }, text));
+  }
+
+  /**
+   * Read a draft or, given one or null, save or forget it.
+   * @param {string} name "" for the main box, else a comment's id, with "edit:" before it for an edit.
+   * @param {Draft?} [draft]
+   * @returns {Draft?}
+   */
+  draft(name, draft) {
+    const key = `draft:${this.thread.site}:${name || this.thread.page}`;
+    if (draft !== undefined) remember(key, draft);
+    return recall(key);
+  }
+
+  /** @param {Entry} entry */
+  wrote({ comment }) {
+    return !!this.session.user && comment.author?.id == this.session.user.id;
+  }
+
+  /** Add what depends on the reader to a comment that has just been painted. @param {Entry} entry */
+  decorate(entry) {
+    const { id, state } = entry.comment;
+    entry.arrows.forEach((arrow, down) => {
+      arrow.ariaPressed = `${this.votes[id] == (down ? -1 : 1)}`;
+      arrow.disabled = this.wrote(entry);
+    });
+    entry.footer.querySelector(".approve")?.remove();
+    if (state == "held" && this.session.moderates) {
+      const onclick = () => this.#withMenu((menu) => menu.approve(this, entry));
+      const approve = h("button", { class: "approve", onclick }, this.t("approve"));
+      entry.footer.lastElementChild?.before(approve);
+    }
+    if (state == "visible" && this.draft(id) && !entry.slot.firstChild) {
+      this.#withEditor((editor) => editor.reply(this, entry));
+    }
+  }
+
+  compose() {
+    return this.#withEditor((editor) => editor.compose(this));
+  }
+
+  /** @param {Entry} entry */
+  reply(entry) {
+    return this.#withEditor((editor) => editor.reply(this, entry).focus());
+  }
+
+  /** @param {Entry} entry */
+  edit(entry) {
+    return this.#withEditor((editor) => editor.edit(this, entry));
+  }
+
+  /** @param {Entry} entry @param {HTMLElement} button */
+  others(entry, button) {
+    return this.#withMenu((menu) => menu.toggleMenu(this, entry, button));
+  }
+
+  /** @param {Entry} entry */
+  up(entry) {
+    return this.vote(entry, 1);
+  }
+
+  /** @param {Entry} entry */
+  down(entry) {
+    return this.vote(entry, -1);
+  }
+
+  /** Cast a vote, or take it back. @param {Entry} entry @param {number} direction */
+  async vote(entry, direction) {
+    const { id } = entry.comment;
+    await this.session.ready;
+    await this.ready;
+    if (!this.session.user) return this.#withMenu((menu) => menu.signInToVote(this, entry, direction));
+    const before = this.votes[id] ?? 0;
+    const value = before == direction ? 0 : direction;
+    /** @type {(value: number, score: number) => void} */
+    const show = (value, score) => {
+      this.votes[id] = value;
+      for (const each of this.changes.find(id)) {
+        each.comment.score = score;
+        each.paintScore();
+        this.decorate(each);
+      }
+    };
+    const { score } = entry.comment;
+    show(value, score + value - before);
+    this.note(entry, "");
+    this.#voting = this.#voting.then(async () => {
+      try {
+        const answer = await this.session.call("PUT", `comments/${id}/vote`, { body: { value } });
+        if (this.votes[id] == value) show(value, answer.score);
+      } catch (error) {
+        show(before, score);
+        this.note(entry, this.explain(error), "error");
+      }
+    });
+  }
+
+  async #loadMine() {
+    const { session, thread } = this;
+    await session.ready;
+    const { token } = session;
+    if (token == this.#token) return;
+    this.#token = token;
+    this.votes = {};
+    this.changes.forgetOwn();
+    const query = { site: thread.site, page: thread.page };
+    /** Without it the thread still reads well. @type {Mine | undefined} */
+    const mine = token && (await session.call("GET", "comments/mine", { query }).catch(() => {}));
+    if (token != this.#token) return;
+    if (mine) {
+      this.votes = mine.votes;
+      this.editWindowSeconds = mine.edit_window_seconds;
+      this.changes.learnOwn(mine.comments);
+    }
+    this.#decorateAll();
+  }
+
+  #decorateAll() {
+    for (const tree of this.thread.trees) tree.entries.forEach((entry) => this.decorate(entry));
+  }
+
+  /** @param {(editor: typeof import("./writing.js")) => unknown} use */
+  #withEditor(use) {
+    return this.thread.act(() => import("./writing.js").then(use));
+  }
+
+  /** @param {(menu: typeof import("./menu.js")) => unknown} use */
+  #withMenu(use) {
+    return this.thread.act(() => import("./menu.js").then(use));
+  }
+}
