@@ -23,7 +23,7 @@ View = Callable[..., HttpResponse]
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return settings.SIGNUP_ENABLED
+        return bool(settings.SIGNUP_ENABLED)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("admin:index")
