@@ -78,7 +78,9 @@ def isso(disqus_file: Path) -> Iterator[Peer]:
     with tempfile.TemporaryDirectory() as name:
         command = isso_command(Path(name), port)
         subprocess.run(
-            [*command, "import", "--empty-id", "-t", "disqus", disqus_file], check=True, capture_output=True
+            [*command, "import", "--empty-id", "-t", "disqus", disqus_file],
+            check=True,
+            capture_output=True,
         )
         ready = f"http://127.0.0.1:{port}/info"
         with serving([*command, "run"], ready, stderr=subprocess.DEVNULL) as process:

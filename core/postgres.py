@@ -8,23 +8,33 @@ from weakref import WeakKeyDictionary
 import psycopg
 from django.conf import settings
 from django.db import connections
-from psycopg_pool import AsyncConnectionPool
+from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
 POOL_SIZE = 4
 
 _pools: WeakKeyDictionary[asyncio.AbstractEventLoop, AsyncConnectionPool] = WeakKeyDictionary()
 
 
-async def fetch(sql: str, params: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:
+Params = Sequence[Any] | Mapping[str, Any]
+
+
+async def fetch(sql: str, params: Params = ()) -> list[tuple[Any, ...]]:
     pool = await _get_pool()
+    try:
+        return await _fetch(pool, sql, params)
+    except PoolTimeout:
+        raise
+    except psycopg.OperationalError:
+        # A restart of PostgreSQL breaks every connection, and a read is safe to repeat.
+        await pool.drain()
+        return await _fetch(pool, sql, params)
+
+
+async def _fetch(pool: AsyncConnectionPool, sql: str, params: Params) -> list[tuple[Any, ...]]:
     connection = await pool.getconn()
     try:
         cursor = await connection.execute(sql, params, prepare=True)
         return await cursor.fetchall()
-    except psycopg.OperationalError:
-        if connection.broken:  # So are the others: don't let each fail a request of its own.
-            await pool.drain()
-        raise
     finally:
         await pool.putconn(connection)
 

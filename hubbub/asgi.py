@@ -1,10 +1,9 @@
 """The web application: hot routes, then static files, then Django."""
 
-import os
-
 import django
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hubbub.settings")
+import hubbub.celery  # noqa: F401  (it names the settings, and views send tasks through it)
+
 django.setup()
 
 from core.application import Application  # noqa: E402

@@ -33,10 +33,7 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
     for heading, entries in MENU.items():
         items = []
         for title, icon, label in entries:
-            try:
-                page = admin.site.get_model_admin(apps.get_model(label))
-            except Exception:
-                continue
+            page = admin.site.get_model_admin(apps.get_model(label))
             if page.has_module_permission(request):
                 link = reverse(f"admin:{page.opts.app_label}_{page.opts.model_name}_changelist")
                 badge = {"badge": BADGES[label]} if label in BADGES else {}

@@ -63,6 +63,4 @@ def dismiss(*, role: Role) -> None:
 
 
 def _used_up() -> Missing:
-    return Missing(
-        "no_invitation", "This invitation is used up or has expired. Ask for another."
-    )
+    return Missing("no_invitation", "This invitation is used up or has expired. Ask for another.")

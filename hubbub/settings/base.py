@@ -1,5 +1,6 @@
 """Django itself, and where Hubbub lives."""
 
+import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -27,21 +28,18 @@ PUBLIC_URL = PUBLIC_ORIGIN + URL_PREFIX
 FORCE_SCRIPT_NAME = URL_PREFIX or None
 
 HUBBUB_APPS = [
-    app
-    for app in (
-        "demo",
-        "transfer",
-        "notifications",
-        "moderation",
-        "signin",
-        "live",
-        "comments",
-        "sites",
-    )
-    if (_PACKAGE.parent / app / "apps.py").exists()
+    "demo",
+    "transfer",
+    "notifications",
+    "moderation",
+    "signin",
+    "live",
+    "comments",
+    "sites",
 ]
 INSTALLED_APPS = [
-    "daphne",
+    # It only replaces `runserver`, and loading Twisted costs every other process 20 MB.
+    *(["daphne"] if "runserver" in sys.argv else []),
     "hubbub",
     *HUBBUB_APPS,
     "unfold",
@@ -100,7 +98,10 @@ LOGGING = {
     "formatters": {
         "line": {"()": "hubbub.logs.Formatter", "fmt": "%(levelname)s %(name)s: %(message)s"}
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "filters": {"repeats": {"()": "hubbub.logs.Repeats"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["repeats"]}
+    },
     "root": {"handlers": ["stderr"], "level": env.str("HUBBUB_LOG_LEVEL", default="WARNING")},
     "loggers": {
         "django": {"handlers": []},

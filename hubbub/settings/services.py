@@ -6,6 +6,10 @@ DATABASES = {"default": env.db_url("DATABASE_URL", engine="django.db.backends.po
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 DATABASES["default"]["OPTIONS"] = {
     "connect_timeout": 2,
+    # A server that has left the network is noticed in seconds, not in hours.
+    "tcp_user_timeout": 3000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 1,
     # Giving up early on a reconnect keeps the pool from backing off for minutes in a long outage.
     "pool": {"min_size": 1, "max_size": 8, "timeout": 3, "reconnect_timeout": 2},
     **DATABASES["default"].get("OPTIONS", {}),

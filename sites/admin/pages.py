@@ -35,14 +35,7 @@ TABS = (
 
 
 def get_tabs(request: HttpRequest, site: Site) -> list[dict[str, Any]]:
-    from django.urls import NoReverseMatch
-
-    links = {}
-    for title, name in TABS:
-        try:
-            links[title] = reverse(name, args=[site.name])
-        except NoReverseMatch:
-            pass
+    links = {title: reverse(name, args=[site.name]) for title, name in TABS}
     return [
         {"title": title, "link": link, "is_current": link == request.path}
         for title, link in links.items()
