@@ -1,6 +1,5 @@
 """The demo is an ordinary site: its owner can moderate it, or delete it."""
 
-import random
 from datetime import timedelta
 
 from django.conf import settings
@@ -10,10 +9,11 @@ from django.utils import timezone
 from comments import bulk
 from comments.actions.pages import open_page
 from comments.markup import render
+from core.redis import get_redis
 from core.urls import public_url
 from demo.script import get_script
 from live.actions import create_video
-from live.models import LiveComment, Video
+from live.models import Video
 from live.posting import Submission, post_comments
 from moderation.upkeep import note_import
 from sites.actions import create_site
@@ -23,8 +23,8 @@ from sites.tokens import get_token, issue_token, revoke_token
 SITE = "hubbub-demo"
 PAGE = "dark-sky"
 ARTICLE_TITLE = "The town that switched off and looked up"
-VIDEO_TITLE = "Meteor night, live from Skerry Point"
-OPENING_LINES = 8
+VIDEO_TITLE = "Meteor night at the Point"
+OPENING_LINES = 12
 
 
 def has_demo() -> bool:
@@ -73,9 +73,9 @@ def write_thread(site: Site) -> None:
 def say_next_line(video: Video) -> None:
     """Post as any viewer does, so that bans, slow mode and the end of the show all apply."""
     audience = get_script().audience
-    said = LiveComment.objects.filter(video=video).count()
-    token = issue_token(cast(random.choice(audience.names))).token
-    post_comments([Submission(video.id, token, audience.lines[said % len(audience.lines)])])
+    line = audience[(get_redis().incr(f"demo:line:{video.id}") - 1) % len(audience)]
+    token = issue_token(cast(line.by)).token
+    post_comments([Submission(video.id, token, line.text)])
     revoke_token(get_token(token))
 
 

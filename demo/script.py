@@ -16,15 +16,15 @@ class Remark(msgspec.Struct):
     held: bool = False
 
 
-class Audience(msgspec.Struct):
-    names: list[str]
-    lines: list[str]
+class Line(msgspec.Struct, array_like=True):
+    by: str
+    text: str
 
 
 class Script(msgspec.Struct):
     editor: str
     thread: list[Remark]
-    audience: Audience
+    audience: list[Line]
 
 
 @cache

@@ -15,6 +15,6 @@ def test_front_page_leads_to_a_thread_and_a_show_that_is_alive(page, staff, axe)
     axe(page)
 
     page.get_by_role("link", name="Live", exact=True).click()
-    next_line = get_script().audience.lines[actions.OPENING_LINES + 1]
+    next_line = get_script().audience[actions.OPENING_LINES + 1].text
     expect(page.get_by_text(next_line).first).to_be_visible()
     axe(page)

@@ -31,7 +31,7 @@ def test_audience_follows_the_script_until_the_show_ends(demo, anon):
     def said():
         return sorted(LiveComment.objects.filter(state="visible").values_list("text", flat=True))
 
-    expected = sorted(get_script().audience.lines[: actions.OPENING_LINES + 1])
+    expected = sorted(line.text for line in get_script().audience[: actions.OPENING_LINES + 1])
 
     assert anon.post("/demo/audience").status_code == 204
     assert said() == expected

@@ -3,7 +3,7 @@
 import itertools
 import signal
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -13,7 +13,7 @@ from hubbub.runtime.folder import DataFolder
 from hubbub.runtime.services import Redis
 from tests.cast import as_object
 from tests.hubbub.installs import is_gone, send
-from tests.hubbub.visitors import Crowd, Newsroom, Visitor, insist
+from tests.hubbub.visitors import Crowd, Newsroom, Visitor, insist, scrape
 
 PROMISED_SECONDS = 5
 FLAGS = ("--workers=2", "--no-demo")
@@ -21,7 +21,7 @@ FLAGS = ("--workers=2", "--no-demo")
 
 @pytest.fixture(scope="module")
 def stage(new_shared_install):
-    install = new_shared_install()
+    install = new_shared_install(HUBBUB_METRICS_TOKEN="sesame")
     up = install.up(*FLAGS)
     room = Newsroom(up.url, install.ask("create_site", "news.org"))
     strict = Newsroom(up.url, install.ask("create_site", "strict.org"))
@@ -66,6 +66,23 @@ def test_web_worker_is_killed(stage, crowd, wait_for):
     send(workers, signal.SIGKILL)
 
     wait_for(lambda: len(set(stage.up.children("web")) - set(workers)) == 2)
+
+
+def test_viewers_spread_over_workers_and_a_dead_one_counts_none(stage, wait_for):
+    def count_viewers():
+        with Visitor(stage.up.url) as monitor:
+            return scrape(monitor).get("hubbub_viewers", 0)
+
+    room, video = stage.room, stage.room.start_video()
+    with ExitStack() as stack:
+        for _ in range(24):
+            stream = stack.enter_context(room.anon.stream("GET", f"{video}/comments/stream"))
+            assert stream.status_code == 200
+        wait_for(lambda: count_viewers() == 24)
+
+        stage.up.children("web")[0].kill()
+
+        wait_for(lambda: 0 < count_viewers() < 24)
 
 
 def test_postgresql_is_killed(stage, crowd, wait_for):

@@ -1,17 +1,11 @@
 import logging
 
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
 from hubbub import checks
 from hubbub.logs import Formatter, Repeats
 from hubbub.runtime.console import StartError
-
-
-def scrape(client):
-    page = client.get("/metrics", headers={"Authorization": "Bearer sesame"})
-    families = text_string_to_metric_families(page.text)
-    return {sample.name: sample.value for family in families for sample in family.samples}
+from tests.hubbub.visitors import scrape
 
 
 def test_health(anon):

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import httpx
 from django.utils.html import strip_tags
+from prometheus_client.parser import text_string_to_metric_families
 from websockets.sync.client import connect
 
 from tests.cast import as_object, sso_claim
@@ -178,3 +179,9 @@ def check_signs_in(url, up):
         fields = {"username": "admin@localhost", "password": password}
         fields |= dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form.text))
         assert browser.post(form.url, data=fields).url == f"{url}/admin/"
+
+
+def scrape(client):
+    page = client.get("/metrics", headers={"Authorization": "Bearer sesame"})
+    families = text_string_to_metric_families(page.text)
+    return {sample.name: sample.value for family in families for sample in family.samples}
