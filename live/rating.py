@@ -9,6 +9,8 @@ import regex
 # Above any rating that can be earned, so that the staff's comments sort first.
 STAFF = 10
 BEST_REPEAT = 2
+# A pasted speech comes back with its ending changed, so only its opening counts.
+GIST_WORDS = 10
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _RUN = re.compile(r"(\D)\1+")
@@ -24,7 +26,7 @@ def split_words(text: str) -> list[str]:
 
 def gist(words: list[str]) -> str:
     """The same for texts that say the same: "LUL", "lul!!" and "LUL LUL LUL"."""
-    return " ".join(sorted(set(words)))
+    return " ".join(sorted(set(words[:GIST_WORDS])))
 
 
 def rate(

@@ -98,6 +98,7 @@ def test_a_quiet_stream_does_not_wait():
     [
         ["LUL", "lul!!", "LUL LUL LUL", "ＬＵＬ", "@ana LUL", "luuuul"],
         ["???", "? ?", "?"],
+        [f"If you can read this then the rocket has not left {end}" for end in ("yet", "us LUL")],
         ["🔥🔥🔥", "🔥 🔥"],
     ],
 )
