@@ -11,6 +11,12 @@ from django.db import connections
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
 POOL_SIZE = 4
+# A prepared statement's plan is made for the average page, which is tiny, so a scan or a sort looks
+# as cheap as the index that keeps a huge one fast. Every read here has such an index.
+_PLANNER = """
+    SET enable_seqscan = off; SET enable_sort = off; SET enable_incremental_sort = off;
+    SET jit = off
+"""
 
 _pools: WeakKeyDictionary[asyncio.AbstractEventLoop, AsyncConnectionPool] = WeakKeyDictionary()
 
@@ -52,9 +58,14 @@ async def _get_pool() -> AsyncConnectionPool:
             del params[for_django_only]
         pool = _pools[loop] = AsyncConnectionPool(
             kwargs={**params, "autocommit": True},
+            configure=_configure,
             open=False,
             **{**settings.DATABASES["default"]["OPTIONS"]["pool"], "max_size": POOL_SIZE},
         )
     if pool.closed:
         await pool.open()
     return pool
+
+
+async def _configure(connection: psycopg.AsyncConnection) -> None:
+    await connection.execute(_PLANNER)

@@ -7,7 +7,7 @@ from base64 import urlsafe_b64encode
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
@@ -21,6 +21,13 @@ LIFETIME = timedelta(days=365)
 
 # The site's name leads, so that looking a token up goes to one shard.
 _TOKEN = re.compile(r"([a-z0-9.-]{1,100})_[0-9a-f]{48}")
+# Written out, because every write starts here and the ORM would take longer than the database.
+_SITE = "SELECT * FROM sites_site WHERE name = %s"
+_BEARERS = """
+    SELECT c.*, t.digest, t.moderates, t.created AS issued, t.expires
+    FROM sites_token t JOIN sites_commenter c ON c.id = t.commenter_id AND c.site_id = t.site_id
+    WHERE t.site_id = %s AND t.digest = ANY(%s) AND t.expires > %s
+"""
 
 
 class Issued(NamedTuple):
@@ -49,47 +56,46 @@ def revoke_token(token: Token) -> None:
 
 
 def get_token(token: str) -> Token:
-    if (found := _find([token]).get(token)) is None:
-        raise bad_token()
-    return found
+    bearer: Any = get_commenter(token)
+    return Token(
+        digest=bearer.digest,
+        site=bearer.site,
+        commenter=bearer,
+        moderates=bearer.moderates,
+        created=bearer.issued,
+        expires=bearer.expires,
+    )
 
 
 def get_commenter(token: str) -> Commenter:
-    return get_token(token).commenter
+    if (commenter := get_commenters([token]).get(token)) is None:
+        raise bad_token()
+    return commenter
 
 
 def get_commenters(tokens: Iterable[str]) -> dict[str, Commenter]:
     """Bad tokens are left out; `bad_token()` is the answer to them."""
-    return {token: found.commenter for token, found in _find(tokens).items()}
+    by_site: dict[str, dict[str, str]] = defaultdict(dict)
+    for token in tokens:
+        if match := _TOKEN.fullmatch(token):
+            by_site[match[1]][_digest(token)] = token
+    found = {}
+    for name, digests in by_site.items():
+        for site in Site.objects.raw(_SITE, [name]):
+            bearers: Any = Commenter.objects.raw(_BEARERS, [name, list(digests), timezone.now()])
+            for bearer in bearers:
+                bearer.site = site
+                bearer.role = _current_role(bearer) if bearer.moderates else ""
+                found[digests[bearer.digest]] = bearer
+    return found
 
 
 def bad_token() -> BadToken:
     return BadToken("bad_token", "Sign in first: the token is missing, expired or revoked.")
 
 
-def _find(tokens: Iterable[str]) -> dict[str, Token]:
-    by_site: dict[str, dict[str, str]] = defaultdict(dict)
-    for token in tokens:
-        if match := _TOKEN.fullmatch(token):
-            by_site[match[1]][_digest(token)] = token
-    found = {}
-    for site in Site.objects.filter(name__in=by_site):
-        digests = by_site[site.name]
-        rows = Token.objects.select_related("commenter").filter(
-            site=site, commenter__site=site, digest__in=digests, expires__gt=timezone.now()
-        )
-        for row in rows:
-            row.commenter.site = site
-            row.commenter.role = _current_role(row)
-            found[digests[row.digest]] = row
-    return found
-
-
-def _current_role(token: Token) -> str:
+def _current_role(commenter: Commenter) -> str:
     """A token from before a promotion gains nothing, and one from before a demotion loses it."""
-    commenter = token.commenter
-    if not token.moderates:
-        return ""
     if commenter.provider != Provider.ACCOUNT:
         return commenter.role
     account = Account.objects.filter(pk=commenter.subject).first()
