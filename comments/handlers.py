@@ -85,7 +85,9 @@ async def post_comment(request: Request) -> Response:
 
 async def find_room(request: Request) -> Room:
     head = await queries.find_page(*_read_page(request))
-    return Room(events.thread_group(head.page_id))
+    # A key that was taken from its first page must not hear that page, whose id it would derive.
+    is_another_page = not head.version and await queries.page_exists(head.page_id)
+    return Room(events.thread_group("none" if is_another_page else head.page_id))
 
 
 def _post(request: Request, body: Posting) -> ThreadComment:

@@ -121,7 +121,8 @@ class CommentManager(MP_NodeManager, models.Manager["Comment"]):  # type: ignore
 
 def _replies_index(name: str, *first: Combinable) -> models.Index:
     """The columns are those of the order in comments.sorts."""
-    return models.Index("parent", *first, "created", "id", condition=Q(shown=True), name=name)
+    columns = "page", "parent", *first, "created", "id"
+    return models.Index(*columns, condition=Q(shown=True), name=name)
 
 
 class Comment(Post, MP_Node):  # type: ignore[misc]
@@ -179,6 +180,11 @@ class Comment(Post, MP_Node):  # type: ignore[misc]
             _replies_index("comment_top", ~F("pinned"), -F("score")),
             _replies_index("comment_old", ~F("pinned")),
             _replies_index("comment_new", F("pinned")),
+            # A reader's own comments on a page, and the held ones there.
+            models.Index(fields=["page", "author", "-created"], name="comment_own"),
+            models.Index(
+                fields=["page", "-created"], condition=Q(state=State.HELD), name="comment_held"
+            ),
             # Moderation.
             models.Index(fields=["-created"], name="comment_by_time"),
             models.Index(fields=["site", "-created"], name="comment_by_site"),
@@ -192,9 +198,6 @@ class Comment(Post, MP_Node):  # type: ignore[misc]
                 fields=["site", "state", "-created"],
                 condition=~Q(state=State.VISIBLE),
                 name="comment_hidden_by_site",
-            ),
-            models.Index(
-                fields=["page", "author"], condition=Q(state=State.HELD), name="comment_held"
             ),
             models.Index(fields=["created"], condition=Q(needs_mail=True), name="comment_to_mail"),
         ]

@@ -1,4 +1,8 @@
-"""The reads behind a screen: prepared SQL on the event loop, each on one shard."""
+"""The reads behind a screen: prepared SQL on the event loop, each on one shard.
+
+The planner takes any page for an average, tiny one. So a read of many rows asks for the order of
+the index that it is written for: `fetch` runs with sorting off, which leaves only that index.
+"""
 
 # ruff: noqa: S608  (only this module's constants are formatted into SQL)
 
@@ -50,16 +54,19 @@ _ANCHOR = f"""
             ), distance + 1
             FROM above WHERE distance < {MAX_ANCESTORS}
         )
-        SELECT id FROM above ORDER BY distance
+        SELECT id FROM above
     )
     FROM comments_comment anchor
     WHERE page_id = %(page)s AND id = %(id)s AND shown AND parent_id IS NOT NULL
 """
 # Past the indexed length this also finds cousins, which the layout leaves out.
 _LEVELS = f"""
-    SELECT {_COLUMNS} FROM comments_comment
-    WHERE page_id = %(page)s AND shown AND depth = ANY(%(depths)s)
-        AND {_PATH} >= %(path)s AND {_PATH} < %(path)s || '~'
+    SELECT found.* FROM unnest(%(depths)s::int[]) level, LATERAL (
+        SELECT {_COLUMNS} FROM comments_comment
+        WHERE page_id = %(page)s AND shown AND depth = level
+            AND {_PATH} >= %(path)s AND {_PATH} < %(path)s || '~'
+        ORDER BY {_PATH} LIMIT %(limit)s
+    ) found
     LIMIT %(limit)s
 """
 
@@ -105,6 +112,10 @@ async def find_thread(comment_id: str) -> Head:
     closed = is_closed(closed, created, close_after_days)
     # With its date, so that a page deleted and made again does not repeat a version.
     return Head(page_id, comment_id, (version, created), visible, closed)
+
+
+async def page_exists(page_id: str) -> bool:
+    return bool(await fetch(_PAGE, [page_id, 0]))
 
 
 async def count_comments(site_id: str, keys: Sequence[str]) -> dict[str, int]:

@@ -32,6 +32,7 @@ def open_page(*, site: Site, page: str, url: str, title: str) -> str:
     """
     key = normalise_key(page)
     page_id = derive_page_id(site.name, key)
+    events.outdate_here(page_id)
     if Page.objects.filter(id=page_id).exists():  # An owner has taken this key from that page.
         page_id = random_id(PAGE_ID_LENGTH)
     claim = PageKey(site=site, key=key, page_id=page_id)

@@ -16,21 +16,16 @@ from tests.comments.helpers import plant, texts
 @pytest.fixture
 def explain(anon, monkeypatch):
     """Loads a screen, and returns it with the plan that each of its queries runs."""
-    fetch, sent = queries.fetch, []
+    fetch, plans = queries.fetch, []
 
     async def record(sql, params):
-        sent.append((sql, params))
+        [(plan,)] = await fetch(f"EXPLAIN (ANALYZE, FORMAT JSON) {sql}", params)
+        plans.append(list(walk(plan)))
         return await fetch(sql, params)
 
     def load(url):
-        sent.clear()
-        screen = as_object(anon.get(url))
-        with connection.cursor() as cursor:
-            plans = []
-            for sql, params in sent:
-                cursor.execute(f"EXPLAIN (ANALYZE, FORMAT JSON) {sql}", params)
-                plans.append(list(walk(cursor.fetchone()[0])))
-        return screen, plans
+        plans.clear()
+        return as_object(anon.get(url)), plans.copy()
 
     monkeypatch.setattr(queries, "fetch", record)
     return load
@@ -115,3 +110,14 @@ def test_each_query_of_a_screen_goes_to_one_shard(news, explain):
     for url in "/comments?site=news.org&page=p9", f"/comments/{page}00001/thread":
         for plan in explain(url)[1]:
             assert [node["Task Count"] for node in plan if "Task Count" in node] == [1]
+
+
+def test_a_wide_page_that_the_planner_has_not_heard_of_is_no_dearer(news, explain):
+    for number in range(40):
+        plant(news, [None, 0, None] * 3, page=f"small-{number}")
+    analyse()
+    plant(news, [None] * 3000)
+
+    for sort in "top", "new", "old":
+        _, plans = explain(f"/comments?site=news.org&page=p9&sort={sort}")
+        assert max(sum(rows for _, rows in scans(plan)) for plan in plans) <= 151

@@ -4,15 +4,15 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from comments.actions import set_state
-from comments.models import Comment
+from comments.actions import set_keys, set_state
+from comments.models import Comment, Page
 from tests.cast import set_rules
 
 
 @pytest.fixture
 def listen(server):
-    def open_socket(site="news.org"):
-        return connect(f"ws{server[4:]}/comments/ws?site={site}&page=p9", proxy=None)
+    def open_socket(site="news.org", page="p9"):
+        return connect(f"ws{server[4:]}/comments/ws?site={site}&page={page}", proxy=None)
 
     return open_socket
 
@@ -51,6 +51,17 @@ def test_a_held_comment_is_sent_only_once_approved(listen, news, post, ana):
         set_state(Comment.objects.get(), "visible")
 
         assert hear(socket)["added"][0]["html"] == "<p>Approved</p>"
+
+
+def test_a_key_that_was_taken_from_a_page_no_longer_hears_it(listen, news, post):
+    post(news, "First")
+    set_keys(page=Page.objects.get(), keys=["p10"])
+    with listen() as socket, listen(page="p10") as moved:
+        post(news, "Second", page="p10")
+
+        assert hear(moved)["count"] == 2
+        with pytest.raises(TimeoutError):
+            socket.recv(0.05)
 
 
 def test_an_unknown_site_is_told_not_to_retry(listen):
