@@ -121,7 +121,7 @@ class CommentManager(MP_NodeManager, models.Manager["Comment"]):  # type: ignore
 
 def _replies_index(name: str, *first: Combinable) -> models.Index:
     """The columns are those of the order in comments.sorts."""
-    columns = "page", "parent", *first, "created", "id"
+    columns = F("page"), F("parent"), *first, F("created"), F("id")
     return models.Index(*columns, condition=Q(shown=True), name=name)
 
 
