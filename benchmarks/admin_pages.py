@@ -78,5 +78,10 @@ def _queue_pages() -> Iterator[str]:
 
 def _other_pages() -> Iterator[str]:
     yield from (reverse("admin:index"), reverse("admin:index", query={"site": BIGGEST}))
+    video = Video.objects.filter(site_id=BIGGEST).latest("created")
+    for name in ("console", "console_feed", "console_chart"):
+        yield reverse(name, args=[video.id])
+    for name in ("transfer_export", "transfer_delete_site"):
+        yield reverse(f"admin:{name}", args=[BIGGEST])
     field = {"app_label": "sites", "model_name": "role", "field_name": "site"}
     yield reverse("admin:autocomplete", query={**field, "term": "site4"})

@@ -147,11 +147,11 @@ def _decide(
         raise BadInput("deleted", "Its author has deleted this comment.")
     before: dict[str, Any] = {"state": post.state, "reason": post.reason}
     reports = Report.objects.filter(site_id=post.site_id, post_key=key_of(post), settled_by=None)
-    if not (posts.set_state(post, state) or reports.exists()):
-        return None
-    if state == State.VISIBLE:
+    if state == State.VISIBLE:  # The author's row first, as in a ban, or the two could deadlock.
         newcomer = _author_of(post).filter(is_newcomer=True)
         before["is_newcomer"] = bool(newcomer.update(is_newcomer=False))
+    if not (posts.set_state(post, state) or reports.exists()):
+        return None
     entry = _log(moderator, act, reason, cause=cause, before=before, **_about(post))
     reports.update(settled_by=entry)
     _note_lesson(entry)
@@ -185,11 +185,11 @@ def _revert_verdict(entry: LogEntry) -> bool:
     posts.lock(post)
     if post.state != OUTCOMES[entry.act]:
         return False
+    if entry.before.get("is_newcomer"):
+        _author_of(entry).update(is_newcomer=True)
     posts.set_state(post, entry.before["state"], entry.before["reason"])
     reports = Report.objects.filter(site_id=entry.site_id, post_key=entry.post_key)
     reports.filter(settled_by=entry).update(settled_by=None)
-    if entry.before.get("is_newcomer"):
-        _author_of(entry).update(is_newcomer=True)
     _note_lesson(entry)
     return True
 

@@ -1,5 +1,6 @@
 """Feeding a site's decisions, and its imported spam, to its filter."""
 
+import time
 from collections.abc import Iterator
 from heapq import merge
 
@@ -8,7 +9,7 @@ from moderation.models import Act, LogEntry, StaleFilter
 from sites.models import Reason, State
 from sites.spam import MAX_EXAMPLES_PER_CLASS, learn
 
-SITES_PER_SWEEP = 5
+SWEEP_SECONDS = 10
 
 
 def note_lesson(site_id: str) -> None:
@@ -17,7 +18,11 @@ def note_lesson(site_id: str) -> None:
 
 
 def train_stale_filters() -> None:
-    for stale in StaleFilter.objects.order_by("noted")[:SITES_PER_SWEEP]:
+    """Longest waiting first, until the next sweep is due."""
+    deadline = time.monotonic() + SWEEP_SECONDS
+    for stale in StaleFilter.objects.order_by("noted"):
+        if time.monotonic() > deadline:
+            return
         # Taken first, so that a decision made during training asks for another round.
         if StaleFilter.objects.filter(site_id=stale.site_id).delete()[0]:
             learn(stale.site_id, get_examples(stale.site_id))

@@ -27,7 +27,7 @@ _HELD = Q(state=State.HELD)
 
 
 class Tab(NamedTuple):
-    """A tab lists the comments that meet `where`, and reported ones whose state is in `reported`."""
+    """Lists the comments that meet `where`, and reported ones whose state is in `reported`."""
 
     title: str
     where: Q

@@ -9,8 +9,10 @@ _VIEWS: dict[str, type[api.PostView]] = {
 }
 
 urlpatterns = [
-    path(f"{prefix}comments/<str:comment>/{name}", view.as_view())
-    for prefix in ("", "videos/<str:video>/")
-    for name, view in _VIEWS.items()
+    *(
+        path(f"{prefix}comments/<str:comment>/{name}", view.as_view())
+        for prefix in ("", "videos/<str:video>/")
+        for name, view in _VIEWS.items()
+    ),
+    path("", include("moderation.console.urls")),
 ]
-urlpatterns += [path("", include("moderation.console.urls"))]

@@ -4,42 +4,31 @@ import re
 from contextlib import ExitStack, closing
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
 from django.contrib import admin
-from django.urls import URLResolver, get_resolver, resolve
 
-import hubbub.celery  # noqa: F401 (uploads are queued on the tests' Redis)
-from hubbub.urls import hot_routes
 from tests.realtime.clients import Socket, Stream
-from tests.two_sites import World
-
-OPERATOR = {"operator"}
-AUTHOR = {"news author"}
-TOKEN_MODERATORS = {"news sso moderator", "news owner's token"}
-READERS = {"news reader", "news guest"} | TOKEN_MODERATORS
-POSTERS = READERS | AUTHOR
-TOKENS = POSTERS | {"news banned"}
-OWNERS = {"news owner"} | OPERATOR
-STAFF = OWNERS | {"news moderator", "blog owner, news moderator"}
-BLOG_TOKENS = {role.replace("news", "blog") for role in TOKENS}
-BLOG_OWNERS = {"blog owner", "blog owner, news moderator"}
-BLOG_STAFF = BLOG_OWNERS | {"blog moderator"}
-ACCOUNTS = STAFF | BLOG_STAFF | {"no site"}
-EVERYONE = TOKENS | BLOG_TOKENS | ACCOUNTS | {"nobody"}
-NO_ONE = set()
-
-# Who may ever be shown each kind of mark. "public" ones are secret only inside the admin.
-MAY_SEE = {
-    "news": {"public": STAFF, "held": STAFF | TOKEN_MODERATORS | AUTHOR, "owned": OWNERS},
-    "blog": {
-        "public": BLOG_STAFF | OPERATOR,
-        "held": BLOG_STAFF | OPERATOR | {"blog author", "blog sso moderator", "blog owner's token"},
-        "owned": BLOG_OWNERS | OPERATOR,
-    },
-}
+from tests.routes import find_route, list_routes
+from tests.two_sites import (
+    ACCOUNTS,
+    AUTHOR,
+    BLOG_OWNERS,
+    BLOG_STAFF,
+    BLOG_TOKENS,
+    EVERYONE,
+    NO_ONE,
+    OPERATOR,
+    OWNERS,
+    POSTERS,
+    READERS,
+    STAFF,
+    TOKEN_MODERATORS,
+    TOKENS,
+    World,
+)
 
 
 class Case(NamedTuple):
@@ -53,8 +42,8 @@ class Case(NamedTuple):
     own: set = NO_ONE
 
 
-def stock(path, row, viewers, own, adders=NO_ONE):
-    """The views that Django gives each model. Nobody deletes through them."""
+def stock(path, row, viewers, own, adders=NO_ONE, deleters=NO_ONE):
+    """The views that Django gives each model."""
     return [
         Case(f"GET {path}/", viewers, own=own),
         Case(f"GET {path}/?q=news", viewers, own=own),
@@ -62,7 +51,7 @@ def stock(path, row, viewers, own, adders=NO_ONE):
         Case(f"GET {path}/{row}/", NO_ONE, own=ACCOUNTS),  # Only redirects to the next.
         Case(f"GET {path}/{row}/change/", viewers),
         Case(f"GET {path}/{row}/history/", viewers),
-        Case(f"POST {path}/{row}/delete/", NO_ONE, "post=yes"),
+        Case(f"POST {path}/{row}/delete/", deleters, "post=yes"),
         Case(
             f"POST {path}/", NO_ONE, f"action=delete_selected&post=yes&{PICK}={row}", viewers | own
         ),
@@ -72,6 +61,7 @@ def stock(path, row, viewers, own, adders=NO_ONE):
 PICK = "_selected_action"
 QUEUE, PEOPLE = "/admin/moderation/queue", "/admin/moderation/person"
 SITE, JOBS = "/admin/sites/site/{site}", "/admin/transfer/importjob"
+VIDEOS, CONSOLE = "/admin/live/video", "/admin/live/video/{video}/console"
 ROLES = "roles-TOTAL_FORMS=0&roles-INITIAL_FORMS=0"
 
 TABLE = [
@@ -100,6 +90,7 @@ TABLE = [
     Case("GET /comments/{held}/thread", NO_ONE),
     Case("GET /comments/{held}/html", NO_ONE),
     Case("GET /videos/{video}", EVERYONE),
+    Case("GET /live/{video}", EVERYONE),
     Case("GET /videos/{video}/replay?from=0", NO_ONE, own=EVERYONE),
     Case("POST /videos/{video}/hearts", NO_ONE, own=EVERYONE),
     # Signing in, and links that carry their own key.
@@ -228,6 +219,14 @@ TABLE = [
         "to=&merge_into={page}",
         own=BLOG_OWNERS | OPERATOR,
     ),
+    *stock(VIDEOS, "{video}", STAFF, BLOG_STAFF, adders=STAFF | BLOG_STAFF, deleters=OWNERS),
+    Case(f"POST {VIDEOS}/add/", STAFF, "site={site}&title=New", own=BLOG_STAFF),
+    Case(f"POST {VIDEOS}/{{video}}/change/", STAFF, "title=New&media_offset=0&site=blog.example"),
+    Case(f"POST {VIDEOS}/{{video}}/move/", STAFF, "end=1"),
+    *(Case(f"GET {CONSOLE}/{call}", STAFF) for call in ("", "feed", "chart")),
+    Case(f"POST {CONSOLE}/act", STAFF, "act=approve&comment={held_live}"),
+    Case(f"POST {VIDEOS}/{{their_video}}/console/act", NO_ONE, "act=ban&comment={live}"),
+    Case(f"POST {VIDEOS}/{{their_video}}/console/act", NO_ONE, "act=undo&entry={entry}"),
     # An owner's pages.
     *stock("/admin/sites/site", "{site}", OWNERS, BLOG_OWNERS, adders=OPERATOR),
     *(Case(f"GET {SITE}/{page}/", OWNERS) for page in ("set-up", "team", "preview")),
@@ -265,7 +264,6 @@ FEEDS = {
     "WEBSOCKET /videos/{video}/ws": "/videos/{video}/comments",
     "GET /videos/{video}/comments/stream": "/videos/{video}/comments",
 }
-EXPORT = b'<disqus xmlns="http://disqus.com"></disqus>'
 
 
 @pytest.fixture(scope="module")
@@ -282,43 +280,16 @@ def world(built_world, settings):
     return built_world
 
 
-def ask(world, case, role):
-    """Returns whether the role was served, after checking all that it was shown."""
-    ids = world.ids
-    method, url = case.request.format(**ids).split()
-    sent = {}
-    if isinstance(case.body, dict):
-        sent["json"] = {
-            k: v.format(**ids) if isinstance(v, str) else v for k, v in case.body.items()
-        }
-    elif case.body:
-        sent["data"] = dict(parse_qsl(case.body.format(**ids), keep_blank_values=True))
-        if sent["data"].pop("file", None) is not None:
-            sent["files"] = {"file": ("export.xml", EXPORT)}
-    response = world.http.request(method, url, headers=world.roles[role], **sent)
-
-    assert response.status_code < 500, role
-    shown = f"{response.text} {unquote(str(response.headers))}"
-    for tag, kinds in MAY_SEE.items():
-        for kind, marks in getattr(world, tag).marks.items():
-            is_open = kind == "public" and not url.startswith("/admin/")
-            if not is_open and role not in kinds.get(kind, NO_ONE):
-                leaked = [mark for mark in marks if mark in shown and mark not in f"{url} {sent}"]
-                assert not leaked, f"{role} saw what is {kind} on {tag}"
-    goes_to = urlsplit(response.headers.get("Location", "")).path
-    return response.status_code < 400 and goes_to not in {"/admin/", "/admin/login/"}
-
-
 @pytest.mark.parametrize("case", TABLE, ids=[case.request for case in TABLE])
 def test_each_role_gets_only_its_due(world, case):
     assert set(world.roles) == EVERYONE
     for role in sorted(EVERYONE - case.allowed):
-        assert not ask(world, case, role) or role in case.own, f"{role} was served"
+        assert not world.ask(case, role) or role in case.own, f"{role} was served"
     assert world.find_changes(world.news) == []
 
     world.reset()
     for role in sorted(case.allowed):
-        is_served = ask(world, case, role)
+        is_served = world.ask(case, role)
         if case.request.startswith("GET"):
             assert is_served, f"{role} was refused"
         else:
@@ -352,40 +323,13 @@ def test_feeds_carry_only_what_their_own_site_publishes(world, server, feed):
         assert sum("last word" in str(viewer.frames) for viewer in viewers) >= len(TOKENS)
 
 
-def get_django_routes(patterns, prefix=""):
-    for each in patterns:
-        route = prefix + str(each.pattern).removeprefix("^")
-        if isinstance(each, URLResolver):
-            yield from get_django_routes(each.url_patterns, route)
-        else:
-            yield from name_routes(route, each.callback)
-
-
-def name_routes(route, view, only=None):
-    """An API view counts once for each of its methods, and any other view once."""
-    view = getattr(view, "cls", None)
-    methods = [m for m in ("GET", "POST", "PUT", "PATCH", "DELETE") if hasattr(view, m.lower())]
-    route = route.strip("^$")
-    return [(method, route) for method in methods if only in {None, method}] or [("", route)]
-
-
-def find_route(method, path):
-    for route in hot_routes:
-        pattern = re.sub(r"\{\w+\}", "[^/]+", re.sub(r"\{\w+\.{3}\}", ".+", route.path))
-        if route.method == method and re.fullmatch(pattern, path):
-            return [(method, route.path)]
-    match = resolve(path)
-    return name_routes(match.route, match.func, only=method)
-
-
 def test_table_has_every_route_and_bulk_action(world):
     ids = world.ids
     requests = [line.format(**ids).split() for line in [*FEEDS, *(case.request for case in TABLE)]]
     covered = {
         route for method, url in requests for route in find_route(method, urlsplit(url).path)
     }
-    routes = {(route.method, route.path) for route in hot_routes}
-    assert {*routes, *get_django_routes(get_resolver().url_patterns)} - covered == set()
+    assert list_routes() - covered == set()
 
     posted = {(case.request, str(case.body).partition("&")[0]) for case in TABLE}
     for model, page in admin.site._registry.items():

@@ -4,7 +4,7 @@ Each text holds a mark that says whose it is and who may see it.
 """
 
 from types import SimpleNamespace
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
@@ -30,6 +30,32 @@ from tests.cast import PASSWORD, set_rules, sso_claim
 from transfer.models import ImportJob
 
 CSRF = "c" * 32
+EXPORT = b'<disqus xmlns="http://disqus.com"></disqus>'
+
+OPERATOR = {"operator"}
+AUTHOR = {"news author"}
+TOKEN_MODERATORS = {"news sso moderator", "news owner's token"}
+READERS = {"news reader", "news guest"} | TOKEN_MODERATORS
+POSTERS = READERS | AUTHOR
+TOKENS = POSTERS | {"news banned"}
+OWNERS = {"news owner"} | OPERATOR
+STAFF = OWNERS | {"news moderator", "blog owner, news moderator"}
+BLOG_TOKENS = {role.replace("news", "blog") for role in TOKENS}
+BLOG_OWNERS = {"blog owner", "blog owner, news moderator"}
+BLOG_STAFF = BLOG_OWNERS | {"blog moderator"}
+ACCOUNTS = STAFF | BLOG_STAFF | {"no site"}
+EVERYONE = TOKENS | BLOG_TOKENS | ACCOUNTS | {"nobody"}
+NO_ONE = set()
+
+# Who may ever be shown each kind of mark. "public" ones are secret only inside the admin.
+MAY_SEE = {
+    "news": {"public": STAFF, "held": STAFF | TOKEN_MODERATORS | AUTHOR, "owned": OWNERS},
+    "blog": {
+        "public": BLOG_STAFF | OPERATOR,
+        "held": BLOG_STAFF | OPERATOR | {"blog author", "blog sso moderator", "blog owner's token"},
+        "owned": BLOG_OWNERS | OPERATOR,
+    },
+}
 
 
 def bearer(commenter):
@@ -159,6 +185,34 @@ class World:
         self.ids = self.news.ids | {f"their_{name}": each for name, each in self.blog.ids.items()}
         self.tables = set(connection.introspection.django_table_names()) - {"django_content_type"}
         self.start = self.dump()
+
+    def ask(self, case, role):
+        """Returns whether the role was served, after checking all that it was shown."""
+        ids = self.ids
+        method, url = case.request.format(**ids).split()
+        sent = {}
+        if isinstance(case.body, dict):
+            sent["json"] = {
+                k: v.format(**ids) if isinstance(v, str) else v for k, v in case.body.items()
+            }
+        elif case.body:
+            sent["data"] = dict(parse_qsl(case.body.format(**ids), keep_blank_values=True))
+            if sent["data"].pop("file", None) is not None:
+                sent["files"] = {"file": ("export.xml", EXPORT)}
+        response = self.http.request(method, url, headers=self.roles[role], **sent)
+
+        assert response.status_code < 500, role
+        shown = f"{response.text} {unquote(str(response.headers))}"
+        for tag, kinds in MAY_SEE.items():
+            for kind, marks in getattr(self, tag).marks.items():
+                is_open = kind == "public" and not url.startswith("/admin/")
+                if not is_open and role not in kinds.get(kind, NO_ONE):
+                    leaked = [
+                        mark for mark in marks if mark in shown and mark not in f"{url} {sent}"
+                    ]
+                    assert not leaked, f"{role} saw what is {kind} on {tag}"
+        goes_to = urlsplit(response.headers.get("Location", "")).path
+        return response.status_code < 400 and goes_to not in {"/admin/", "/admin/login/"}
 
     def dump(self):
         """Every table, in the text form of COPY."""

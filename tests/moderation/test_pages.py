@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 import time_machine
 from django.utils import timezone
 
@@ -54,6 +55,23 @@ def test_addresses_cannot_be_seen_or_guessed(desk, person, news, write):
     assert (names(desk, q="eve"), names(desk, q="secret")) == (["Eve"], [])
     for url, lookup in [(PEOPLE, "email__startswith"), (LOG, "author__email"), (PEOPLE, "subject")]:
         assert desk.get(url, {lookup: "e"}).status_code == 400
+
+
+@pytest.mark.parametrize("url", [PEOPLE, LOG, QUEUE, "/admin/", f"{PEOPLE}%00/change/"])
+def test_odd_addresses_are_no_server_error(desk, anon, settings, url):
+    name = settings.SESSION_COOKIE_NAME
+    anon.cookies[name] = desk.cookies[name].value
+    queries = [
+        "site=%00",
+        "q=%00",
+        "q=%ED%A0%80",
+        f"p={'9' * 30}",
+        "o=9.1",
+        "standing=x",
+        "place=.",
+    ]
+
+    assert max(anon.get(f"{url}?{query}").status_code for query in queries) < 500
 
 
 def test_log_says_who_did_what_and_why(desk, lia, ana, news, write, staff):
