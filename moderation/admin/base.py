@@ -57,14 +57,16 @@ class Batch:
 
     def describe(self) -> str:
         counts = Counter(entry.act for entry in self.entries)
-        done = [f"{Act(act).label} {_count(act, count)}." for act, count in counts.items()]
+        done = [_describe(act, count) for act, count in counts.items()]
         return " ".join(done + self.refusals[:1]) or "Nothing changed."
 
 
-def _count(act: str, count: int) -> str:
+def _describe(act: str, count: int) -> str:
     if act in ACTS_ON_PEOPLE:
-        return f"{count} {pluralize(count, 'person,people')}"
-    return f"{count} {'comment' if act in ACTS_ON_POSTS else 'act'}{pluralize(count)}"
+        things = f"{count} {pluralize(count, 'person,people')}"
+    else:
+        things = f"{count} {'comment' if act in ACTS_ON_POSTS else 'act'}{pluralize(count)}"
+    return f"Marked {things} as spam." if act == Act.SPAM else f"{Act(act).label} {things}."
 
 
 @admin.display(description="Site")

@@ -118,7 +118,7 @@ def test_bulk_act_and_its_undo(desk, news, write, read, act):
 
     answer = desk.act(act, *comments, reason="because")
     assert (desk.listed(), answer.counts["review"]) == ([], "0")
-    assert answer.message.endswith(" 2 comments.")
+    assert " 2 comments" in answer.message
     assert all(" hidden>" in card for card in answer.cards)
 
     assert desk.undo(answer).message == "Undid 2 acts."
