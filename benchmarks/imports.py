@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.disqus import write_disqus
-from benchmarks.harness import ROOT, Product, product
+from benchmarks.harness import ROOT, Product, cpu_seconds, product
 from benchmarks.peers import isso_command
 from benchmarks.report import Result, report
 
@@ -26,6 +26,7 @@ BESIDE_ISSO = (50, 500, 20_000)
 
 class Run(NamedTuple):
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: bytes
 
@@ -38,7 +39,9 @@ def run(command: Sequence[str]) -> Run:
         if status:
             raise SystemExit(f"{' '.join(command)} failed.")
         output.seek(0)
-        return Run(seconds, usage.ru_maxrss * 1024 / 1e6, output.read())
+        return Run(
+            seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, output.read()
+        )
 
 
 def manage(*arguments: str) -> Run:
@@ -46,10 +49,12 @@ def manage(*arguments: str) -> Run:
 
 
 def import_new(hub: Product, site: str, file: Path, comments: int) -> Run:
+    """Its CPU time includes PostgreSQL's."""
     hub.command("create_site", site, "--origin", "https://news.org")
+    before = cpu_seconds(hub.postgres)
     imported = manage("import_comments", site, str(file))
     check_count(json.loads(imported.output)["visible"], comments)
-    return imported
+    return imported._replace(cpu_seconds=imported.cpu_seconds + cpu_seconds(hub.postgres) - before)
 
 
 def check_count(found: int, expected: int) -> None:
@@ -68,6 +73,7 @@ def beside_isso(hub: Product, folder: Path) -> Iterator[Result]:
     yield Result(f"Import {total:,} comments: Isso", theirs.seconds, "s")
     yield Result(f"Import {total:,} comments: Hubbub", ours.seconds, "s")
     yield Result("Import: Hubbub's speed", theirs.seconds / ours.seconds, "× Isso", at_least=10)
+    yield Result("Import: Isso's CPU", theirs.cpu_seconds / ours.cpu_seconds, "× Hubbub's")
 
 
 def at_scale(hub: Product, folder: Path, total: int) -> Iterator[Result]:
@@ -77,11 +83,12 @@ def at_scale(hub: Product, folder: Path, total: int) -> Iterator[Result]:
         file, sizes = folder / "large.xml", [size // 10, *[30] * (size * 9 // 300)]
         write_disqus(file, sizes)
         imported = import_new(hub, f"site-{size}", file, sum(sizes))
-        each[size] = imported.seconds / size
+        each[size] = imported.cpu_seconds / size
         yield Result(f"Import {size:,} comments", imported.seconds, "s")
+        yield Result(f"Import {size:,} comments: CPU", imported.cpu_seconds, "s")
     yield Result(f"Import {total:,}: peak memory", imported.megabytes, "MB", at_most=500)
     growth = each[total] / each[total // 10]
-    yield Result("Import: time per comment at ten times the size", growth, "×", at_most=1.5)
+    yield Result("Import: CPU per comment at ten times the size", growth, "×", at_most=1.5)
     exported = manage("export_comments", f"site-{total}", str(folder / "export.jsonl.gz"))
     yield Result(f"Export {total:,} comments", exported.seconds, "s")
     yield Result(f"Export {total:,}: peak memory", exported.megabytes, "MB")

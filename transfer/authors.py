@@ -6,6 +6,8 @@ Nobody can sign in as one: their provider is "import", and no e-mail address com
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
+from django.db import connection
+
 from sites.models import Badge, Commenter, Provider, Reason, Site, State
 from sites.models.commenter import new_commenter_id
 from sites.names import tidy_name
@@ -15,6 +17,12 @@ from transfer.rows import batched, insert_new
 from transfer.spool import Spool
 
 NAMELESS = "Anonymous"
+
+# One array, since thousands of placeholders take longer to fill in than the query to run.
+_FIND = """
+    SELECT subject, id FROM sites_commenter
+    WHERE site_id = %s AND provider = 'import' AND subject = ANY(%s)
+"""
 
 
 class Authors:
@@ -59,8 +67,9 @@ class Authors:
         return f"{self.report.format.lower()}:{sha256(key.encode()).hexdigest()[:32]}"
 
     def _save(self, authors: Mapping[str, Author]) -> dict[str, str]:
-        imported = Commenter.objects.filter(site=self.site, provider=Provider.IMPORT)
-        ids = dict(imported.filter(subject__in=authors).values_list("subject", "id"))
+        with connection.cursor() as cursor:
+            cursor.execute(_FIND, [self.site.name, list(authors)])
+            ids: dict[str, str] = dict(cursor.fetchall())
         new = {subject: new_commenter_id() for subject in authors if subject not in ids}
         rows = [
             {

@@ -136,7 +136,7 @@ def isso(more_columns=""):
                 tid, id INTEGER PRIMARY KEY, parent, created FLOAT, mode, text, author, likes,
                 dislikes {more_columns}
             );
-            INSERT INTO threads VALUES (1, '/launch/', NULL), (2, 'own-id', 'Landing');
+            INSERT INTO threads VALUES (1, '//launch/', NULL), (2, 'own-id', 'Landing');
             INSERT INTO comments (tid, id, parent, created, mode, text, author, likes, dislikes)
             VALUES
                 (1, 1, NULL, 1590866565.5, 1, '*Lift*<b>off</b><img src=x onerror=y>', 'Ana', 4, 1),

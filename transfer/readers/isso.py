@@ -72,7 +72,8 @@ def _read_table(database: sqlite3.Connection, table: str, kind: type[Row]) -> It
 
 def _read_thread(thread: IssoThread) -> Page:
     if thread.uri.startswith("/"):
-        return Page(key=str(thread.id), url=thread.uri, title=thread.title)
+        path = "/" + thread.uri.lstrip("/")  # Two slashes would make a host of its first part.
+        return Page(key=str(thread.id), url=path, title=thread.title)
     return Page(key=str(thread.id), identifier=thread.uri, title=thread.title)
 
 
