@@ -30,7 +30,7 @@ class WatchForm(forms.Form):
     choice = forms.ChoiceField(
         choices=[("", "No mail"), *Watch.Choice.choices],
         required=False,
-        widget=UnfoldAdminSelectWidget,
+        widget=UnfoldAdminSelectWidget({"aria-label": "Which mail"}),
     )
 
 

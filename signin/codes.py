@@ -61,7 +61,8 @@ def issue_code(*, site: Site, ticket: str, identity: Identity) -> str:
     """Return the code, spaced for reading."""
     code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
     cache.set(_key(site, ticket), (code, identity), CODE_SECONDS)
-    return f"{code[:4]} {code[4:]}"
+    # Around a plain space, right-to-left text would swap the halves.
+    return f"{code[:4]}\N{NO-BREAK SPACE}{code[4:]}"
 
 
 def redeem_code(*, site: Site, ticket: str, typed: str, address: str) -> Commenter:

@@ -65,7 +65,8 @@ def visit(page, host):
         page.context.new_cdp_session(page).send("Network.setCookieControls", BLOCK_COOKIES)
         widget = f'<hubbub-comments site="news.org" page="p9" {attributes}></hubbub-comments>'
         page.goto(host(widget, **options))
-        page.get_by_text("Write a comment…").or_(page.locator("textarea")).first.click()
+        page.locator("textarea").click()
+        expect(page.locator(".account")).to_be_visible()
         return Reader(page)
 
     return open_article

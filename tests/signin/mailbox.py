@@ -33,7 +33,7 @@ class Mailbox(list):
     @property
     def code(self):
         """The latest sign-in code, if any."""
-        return [None, *re.findall(r"\d{4} \d{4}", "".join(mail.text for mail in self))][-1]
+        return [None, *re.findall(r"\d{4}\xa0\d{4}", "".join(mail.text for mail in self))][-1]
 
 
 @pytest.fixture

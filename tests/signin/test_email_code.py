@@ -58,7 +58,7 @@ def test_an_address_is_one_person_per_site_however_typed(ask, redeem, blog, pers
 @pytest.mark.parametrize("digits", ["0123456789", "０１２３４５６７８９", "٠١٢٣٤٥٦٧٨٩"])
 def test_a_code_is_read_as_people_type_it(ask, redeem, mailbox, digits):
     asked = ask()
-    typed = mailbox.code.translate(str.maketrans("0123456789 ", f"{digits}-"))
+    typed = mailbox.code.translate(str.maketrans("0123456789\xa0", f"{digits}-"))
 
     assert redeem(asked, f" {typed}\n").status_code == 201
 

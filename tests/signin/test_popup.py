@@ -35,7 +35,7 @@ class Popup:
 
     @property
     def code(self):
-        found = re.search(r">(\d{4} \d{4})<", self.page.text)
+        found = re.search(r">(\d{4}\xa0\d{4})<", self.page.text)
         return found and found[1]
 
     def redeem(self, site="news.org"):

@@ -39,7 +39,8 @@ export default function accountBar(session, root, signal) {
   const button = h("button", { type: "button", "aria-haspopup": "dialog", onclick: openDialog });
   const problem = h("p", { class: "error", role: "alert" });
   const bar = h("div", { class: "account", part: "account" });
-  const words = Promise.all([translator(root.host, "account", accountEnglish), explainer(root.host)]);
+  const { host } = root;
+  const words = Promise.all([translator(host, "account", accountEnglish), explainer(host)]);
   /** Until the server says otherwise; it checks again at sign-in. @type {Ways} */
   let ways = { guests: true, email: false, providers: [] };
   const waysKnown = api("GET", `sites/${encodeURIComponent(session.site)}`).then(

@@ -64,7 +64,9 @@ export class Modal {
 
   /** @param {string} text @param {() => Promise<unknown>} work @param {string} [look] */
   button(text, work, look = "outline") {
-    return h("button", { type: "button", class: look, onclick: () => this.attempt(work) }, text);
+    // The second click of a double click would land on the next step, which may be "Delete".
+    const onclick = (/** @type {MouseEvent} */ event) => event.detail < 2 && this.attempt(work);
+    return h("button", { type: "button", class: look, onclick }, text);
   }
 
   /**
