@@ -2,6 +2,8 @@
 
 import { dress, pageUrl, translator } from "../core/core.js";
 import commentsSheet from "./comments.css" with { type: "css" };
+import entrySheet from "./entry.css" with { type: "css" };
+import linesSheet from "./lines.css" with { type: "css" };
 import english from "./strings/en.json" with { type: "json" };
 import textSheet from "./text.css" with { type: "css" };
 import { Thread } from "./thread.js";
@@ -18,7 +20,8 @@ export default function mount(host, root) {
     const page = host.getAttribute("page") || pageUrl();
     if (signal.aborted || page == thread?.page) return;
     thread?.life.abort();
-    thread = new Thread(host, dress(root, commentsSheet, textSheet), page, t);
+    const frame = dress(root, commentsSheet, entrySheet, linesSheet, textSheet);
+    thread = new Thread(host, frame, page, t);
   }
 
   // A single-page app changes the address and the canonical link, in either order.

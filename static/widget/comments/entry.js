@@ -123,6 +123,7 @@ export class Entry extends Branch {
       const onclick = () => thread.act((actions) => actions[name](this, button));
       const title = outline && label;
       const attributes = { class: name, "aria-label": title, title, onclick };
+      /** @type {HTMLButtonElement} */
       const button = h("button", attributes, outline ? icon(outline) : label);
       return button;
     };

@@ -8,5 +8,9 @@ import refusals from "./strings/en.json" with { type: "json" };
  */
 export async function explainer(host) {
   const t = await translator(host, "core", refusals);
-  return (error) => (error instanceof ApiError && (t(error.code) || error.detail)) || t("failed");
+  return (error) => {
+    if (!(error instanceof ApiError)) return t("failed");
+    const quoted = /“.*”/.exec(error.detail)?.[0] ?? "";
+    return t(error.code, { quoted, seconds: error.retryAfter }) || error.detail;
+  };
 }

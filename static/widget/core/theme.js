@@ -18,6 +18,7 @@ export function dress(root, ...sheets) {
   // text colour, as "oklab(LIGHTNESS A B)", and its transition tells when that changes.
   const match = () =>
     frame.classList.toggle("on-dark", parseFloat(getComputedStyle(probe).color.slice(6)) > 0.62);
+  /** @type {HTMLElement} */
   const probe = h("i", { class: "probe", ontransitionend: match });
   adopt(root, themeSheet, ...sheets);
   fill(root, probe, frame);

@@ -96,10 +96,10 @@ function sendAtOnce(actions, entry, verb, then) {
 
 /** @param {string} label */
 function reasonField(label) {
-  return h("input", { maxlength: 200, dir: "auto", placeholder: label, "aria-label": label });
+  return h("input", { maxlength: 500, dir: "auto", placeholder: label, "aria-label": label });
 }
 
-/** @type {Act} */
+/** @param {Actions} actions @param {Entry} entry */
 async function copyLink(actions, entry) {
   const link = entry.permalink;
   try {

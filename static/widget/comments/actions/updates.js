@@ -33,7 +33,7 @@ export function watch(actions) {
   }
 
   function offer() {
-    const count = offered().length;
+    const count = offered().filter(({ author }) => author).length;
     const label = t("arrived", { count });
     if (count && button.hidden) actions.announce(label);
     button.hidden = !count;
