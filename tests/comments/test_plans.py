@@ -113,6 +113,8 @@ def test_each_query_of_a_screen_goes_to_one_shard(news, explain):
 
 
 def test_a_wide_page_that_the_planner_has_not_heard_of_is_no_dearer(news, explain):
+    if is_citus():
+        pytest.skip("Citus does not pass the planner's settings on to its workers")
     for number in range(40):
         plant(news, [None, 0, None] * 3, page=f"small-{number}")
     analyse()
