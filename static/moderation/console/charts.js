@@ -23,7 +23,13 @@ function makeChart(canvas, label, colour) {
       plugins: { legend: { display: false } },
       scales: {
         x: { ticks: { ...ticks, align: "inner" }, grid: { display: false } },
-        y: { ticks, beginAtZero: true, suggestedMax: 2, grid: { color: "#80808022" }, border: { display: false } },
+        y: {
+          ticks,
+          beginAtZero: true,
+          suggestedMax: 2,
+          grid: { color: "#80808022" },
+          border: { display: false },
+        },
       },
     },
   });

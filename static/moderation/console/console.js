@@ -49,11 +49,16 @@ async function update() {
 /** @param {any} standing */
 function drawStanding(standing) {
   const move = MOVES[standing.state];
-  Object.assign(part("state"), { className: `hb-state ${standing.state}`, textContent: move.state });
+  Object.assign(part("state"), {
+    className: `hb-state ${standing.state}`,
+    textContent: move.state,
+  });
   Object.assign(part("move"), { hidden: false, textContent: move.label, value: move.act });
   for (const name of ["viewers", "rate", "hearts"]) {
     const digits = standing[name] < 10 ? 1 : 0;
-    part(name).textContent = standing[name].toLocaleString(undefined, { maximumFractionDigits: digits });
+    part(name).textContent = standing[name].toLocaleString(undefined, {
+      maximumFractionDigits: digits,
+    });
   }
 
   const { slow_seconds: slow, members_only, raid } = part("rules").elements;
@@ -107,11 +112,15 @@ function toast(text, entry) {
 }
 
 part("rules").onchange = (/** @type {{target: HTMLInputElement}} */ { target }) =>
-  act({ act: "rules", [target.name]: target.type == "checkbox" ? `${target.checked}` : target.value });
+  act({
+    act: "rules",
+    [target.name]: target.type == "checkbox" ? `${target.checked}` : target.value,
+  });
 
 part("move").onclick = () => {
   const { value } = part("move");
-  if (value == "start" || confirm("End the show? The chat closes for everyone.")) act({ act: value });
+  if (value == "start" || confirm("End the show? The chat closes for everyone."))
+    act({ act: value });
 };
 
 part("say").onsubmit = async (/** @type {Event} */ event) => {

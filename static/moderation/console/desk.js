@@ -12,7 +12,9 @@ export const part = (id) => document.getElementById(id);
  * @param {string} path @param {Record<string, string>} [form] Makes it a POST.
  */
 export async function call(path, form) {
-  const token = /** @type {HTMLInputElement} */ (document.querySelector("[name=csrfmiddlewaretoken]"));
+  const token = /** @type {HTMLInputElement} */ (
+    document.querySelector("[name=csrfmiddlewaretoken]")
+  );
   const response = await fetch(path, {
     method: form ? "POST" : "GET",
     body: form && new URLSearchParams({ ...form, csrfmiddlewaretoken: token.value }),
@@ -40,7 +42,10 @@ export function repeat(job, restMs) {
     const start = performance.now();
     if (!document.hidden) await job();
     clearTimeout(timer);
-    timer = setTimeout(run, Math.max(restMs, Math.min(3 * (performance.now() - start), 10 * restMs)));
+    timer = setTimeout(
+      run,
+      Math.max(restMs, Math.min(3 * (performance.now() - start), 10 * restMs)),
+    );
   }
   timer = setTimeout(run);
   return run;

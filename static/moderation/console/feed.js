@@ -100,7 +100,9 @@ export class Feed {
   /** A `before` whose page starts with the first row in view. */
   #justAboveView() {
     const { top } = this.scroller.getBoundingClientRect();
-    const place = [...this.lines.list.children].findIndex((node) => node.getBoundingClientRect().bottom > top);
+    const place = [...this.lines.list.children].findIndex(
+      (node) => node.getBoundingClientRect().bottom > top,
+    );
     const first = this.lines.rows.at(place);
     return first ? `${first.id}0` : "";
   }

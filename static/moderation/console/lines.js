@@ -93,10 +93,15 @@ export class Lines {
         row.user_id &&
           h(
             "button",
-            { class: "hb-author", title: "Show only their comments", onclick: () => this.onact("author", row) },
+            {
+              class: "hb-author",
+              title: "Show only their comments",
+              onclick: () => this.onact("author", row),
+            },
             h("bdi", {}, row.user),
           ),
-        (isStaff || row.badge == "guest") && h("span", { class: isStaff ? "hb-tag hb-blue" : "hb-tag" }, row.badge),
+        (isStaff || row.badge == "guest") &&
+          h("span", { class: isStaff ? "hb-tag hb-blue" : "hb-tag" }, row.badge),
         h("bdi", { class: "hb-words" }, row.text),
         why && h("span", { class: row.state == "held" ? "hb-tag hb-amber" : "hb-tag hb-red" }, why),
       ),

@@ -30,9 +30,13 @@ export class Card {
       onclose: () => feed.hold("card", this.node.open),
       onkeydown: ({ key }) => key == "Escape" && this.node.close(),
     });
-    addEventListener("pointerdown", (event) => event.composedPath().includes(this.node) || this.node.close(), {
-      signal: context.signal,
-    });
+    addEventListener(
+      "pointerdown",
+      (event) => event.composedPath().includes(this.node) || this.node.close(),
+      {
+        signal: context.signal,
+      },
+    );
   }
 
   /** @param {LiveComment} comment */
@@ -41,7 +45,8 @@ export class Card {
     const others = comment.user_id != session.user?.id;
     const running = video.state != "ended";
     /** @param {string} label @param {() => unknown} onclick @param {string} [kind] */
-    const offer = (label, onclick, kind = "") => h("button", { class: `outline ${kind}`, onclick }, label);
+    const offer = (label, onclick, kind = "") =>
+      h("button", { class: `outline ${kind}`, onclick }, label);
     const pin = this.show.isPinned(comment) ? "unpin" : "pin";
     const bannable = session.moderates && others && !comment.role;
     const minutes = TIME_OUT_MINUTES;
@@ -53,10 +58,19 @@ export class Card {
       others && !session.moderates && offer(t("report"), () => this.#report(comment)),
       session.moderates && running && offer(t(pin), () => this.#moderate(comment, pin)),
       session.moderates && offer(t("remove"), () => this.#moderate(comment, "remove"), "danger"),
-      bannable && offer(t("timeOut", { minutes }), () => this.#moderate(comment, "ban", { minutes }), "danger"),
+      bannable &&
+        offer(
+          t("timeOut", { minutes }),
+          () => this.#moderate(comment, "ban", { minutes }),
+          "danger",
+        ),
       bannable && offer(t("ban"), () => this.#moderate(comment, "ban"), "danger"),
     );
-    const close = h("button", { "aria-label": t("close"), onclick: () => this.node.close() }, icon(CLOSE_ICON));
+    const close = h(
+      "button",
+      { "aria-label": t("close"), onclick: () => this.node.close() },
+      icon(CLOSE_ICON),
+    );
     const quote = h("div", { class: "quote" }, ...drawComment(comment, this.context), close);
     this.#comment = comment;
     this.#say("");
@@ -94,7 +108,11 @@ export class Card {
     };
     const button = h("button", { class: "outline", onclick: toggle }, t("follow"));
     // If the list cannot be had, the button offers Follow, which is harmless to repeat.
-    if (session.user) session.call("GET", "follows").then(({ users }) => draw(users.includes(user_id)), () => {});
+    if (session.user)
+      session.call("GET", "follows").then(
+        ({ users }) => draw(users.includes(user_id)),
+        () => {},
+      );
     return button;
   }
 

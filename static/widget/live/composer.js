@@ -34,17 +34,39 @@ export class Composer {
       "aria-label": t("yours"),
       onfocus: () => this.#account(),
       oninput: () => {
-        this.tell("");
+        fill(this.message);
         this.update();
       },
     });
-    this.button = h("button", { class: "primary send", part: "send", "aria-label": t("send") }, icon(SEND_ICON));
-    this.message = h("p", { class: "message", role: "status" });
+    this.button = h(
+      "button",
+      { class: "primary send", part: "send", "aria-label": t("send") },
+      icon(SEND_ICON),
+    );
+    this.message = h("p", { class: "message error", role: "alert" });
     this.rules = h("p", { class: "rules muted" });
     this.accountSlot = h("div", { class: "who" });
-    const form = h("form", { onsubmit: (event) => this.#submit(event) }, this.input, this.button, hearts);
-    this.node = h("div", { class: "foot composer", part: "composer" }, this.message, this.rules, form, this.accountSlot);
-    session.addEventListener("change", () => this.update(), { signal });
+    const form = h(
+      "form",
+      { onsubmit: (event) => this.#submit(event) },
+      this.input,
+      this.button,
+      hearts,
+    );
+    this.node = h(
+      "div",
+      { class: "foot composer", part: "composer" },
+      this.message,
+      this.rules,
+      form,
+      this.accountSlot,
+    );
+    const onchange = () => {
+      if (session.user && this.input.value && this.accountSlot.matches(":focus-within"))
+        this.input.focus();
+      this.update();
+    };
+    session.addEventListener("change", onchange, { signal });
   }
 
   update() {
@@ -65,12 +87,6 @@ export class Composer {
     clearTimeout(this.#countdown);
     if (wait > 0) this.#countdown = setTimeout(() => this.update(), 250);
     if (session.user || session.ssoError) this.#account();
-  }
-
-  /** Say something beside the box. @param {string} text @param {boolean} [isError] */
-  tell(text, isError) {
-    this.message.classList.toggle("error", !!isError);
-    this.message.textContent = text;
   }
 
   /** @param {string} name */
@@ -119,7 +135,7 @@ export class Composer {
     const text = this.input.value.trim();
     this.input.value = "";
     this.input.focus();
-    this.tell("");
+    fill(this.message);
     const sending = this.#send(text, user).finally(() => {
       this.#sending.delete(sending);
       this.update();
@@ -147,8 +163,10 @@ export class Composer {
       this.feed.remove(new Set([key]));
       this.#failed = { text, key };
       this.input.value = `${text} ${this.input.value}`.trim();
-      if (error instanceof ApiError) this.#waitUntil = Date.now() + error.retryAfter * 1000;
-      this.tell(explain(error), true);
+      this.message.textContent = explain(error);
+      if (!(error instanceof ApiError && error.retryAfter)) return;
+      this.#waitUntil = Date.now() + error.retryAfter * 1000;
+      setTimeout(() => fill(this.message), error.retryAfter * 1000);
     }
   }
 }

@@ -40,7 +40,7 @@ export function listen(path, token, { onframe, onclose }) {
     if (response.status == 401 && bearer) return read(); // Watching needs no token.
     if (!response.ok || !response.body) return response.status == 404;
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+    for (let rest = "", chunk; !(chunk = await reader.read()).done;) {
       const events = (rest + chunk.value).split("\n\n");
       rest = events.pop() ?? "";
       onframe(toFrame(events));

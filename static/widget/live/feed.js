@@ -48,9 +48,11 @@ export class Feed extends EventTarget {
         "aria-label": t("comments"),
         onscroll: () => this.hold("scroll", this.scroller.scrollTop < -SCROLL_SLACK_PX),
         onkeydown: (event) => this.#step(event),
-        onfocusout: ({ relatedTarget }) => this.list.contains(relatedTarget) || this.hold("keys", false),
+        onfocusout: ({ relatedTarget }) =>
+          this.list.contains(relatedTarget) || this.hold("keys", false),
         // A moderator has to hit one row among ten a second.
-        onpointermove: ({ pointerType }) => pointerType == "mouse" && this.hold("aim", session.moderates),
+        onpointermove: ({ pointerType }) =>
+          pointerType == "mouse" && this.hold("aim", session.moderates),
         onpointerleave: () => this.hold("aim", false),
       },
       h("div", { class: "window" }, this.list, this.hint),
@@ -163,7 +165,8 @@ export class Feed extends EventTarget {
     const { t } = this.context;
     const count = this.#missed;
     this.pill.hidden = !count && !this.paused;
-    if (!this.pill.hidden) fill(this.pill, icon(DOWN_ICON), count ? t("new", { count }) : t("resume"));
+    if (!this.pill.hidden)
+      fill(this.pill, icon(DOWN_ICON), count ? t("new", { count }) : t("resume"));
   }
 
   /** @param {LiveComment[]} comments @param {boolean} [slide] */
@@ -191,6 +194,8 @@ export class Feed extends EventTarget {
   #row(comment) {
     const { t, session } = this.context;
     const named = session.user && mentions(comment.text, session.user.name);
+    const marked = comment.role || comment.user_id == session.user?.id;
+    const kinds = ["line", comment.status, marked && "marked", named && "named"];
     const label = t("options", { name: comment.user });
     const choose = () => {
       if (comment.status || getSelection()?.toString()) return;
@@ -199,7 +204,7 @@ export class Feed extends EventTarget {
     return h(
       "li",
       {
-        class: ["line", comment.status, comment.role && "staff", named && "named"].filter(Boolean).join(" "),
+        class: kinds.filter(Boolean).join(" "),
         part: "comment",
         onclick: choose,
       },

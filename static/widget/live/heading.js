@@ -25,12 +25,20 @@ export class Heading {
     this.title = h("bdi", { class: "title", part: "title" });
     this.state = h("span");
     this.viewers = h("span", { class: "viewers muted" });
-    this.node = h("div", { class: "heading", part: "heading" }, this.state, this.title, this.viewers);
+    this.node = h(
+      "div",
+      { class: "heading", part: "heading" },
+      this.state,
+      this.title,
+      this.viewers,
+    );
 
     this.label = h("strong", {}, t("chat"));
     this.sample = h("span", { class: "sample muted" });
     this.connection = h("div", { class: "connection", role: "status" });
-    const toggle = h("button", { onclick: () => (feed.paused ? feed.resume() : feed.hold("button", true)) });
+    const toggle = h("button", {
+      onclick: () => (feed.paused ? feed.resume() : feed.hold("button", true)),
+    });
     const drawToggle = () => {
       toggle.title = toggle.ariaLabel = t(feed.paused ? "resume" : "pause");
       fill(toggle, icon(feed.paused ? PLAY_ICON : PAUSE_ICON));
@@ -50,7 +58,9 @@ export class Heading {
     this.title.textContent = video.title;
     this.state.className = `state ${state}`;
     this.state.textContent = start
-      ? t("starts", { time: start.toLocaleString(language, { dateStyle: "medium", timeStyle: "short" }) })
+      ? t("starts", {
+          time: start.toLocaleString(language, { dateStyle: "medium", timeStyle: "short" }),
+        })
       : t(state);
     this.viewers.hidden = video.state == "ended";
   }

@@ -26,10 +26,21 @@ export class Hearts {
     // The name is fixed, or a screen reader on the button would read out every tick.
     this.button = h(
       "button",
-      { class: "heart", part: "heart", type: "button", "aria-label": t("heart"), onclick: () => this.#tap() },
+      {
+        class: "heart",
+        part: "heart",
+        type: "button",
+        "aria-label": t("heart"),
+        onclick: () => this.#tap(),
+      },
       icon(HEART_ICON),
     );
-    this.tally = h("span", { class: "hearts" }, this.count, h("span", { class: "unseen" }, t("hearts")));
+    this.tally = h(
+      "span",
+      { class: "hearts" },
+      this.count,
+      h("span", { class: "unseen" }, t("hearts")),
+    );
     this.node = h("span", { class: "love" }, this.button, this.tally);
     this.sky = h("div", { class: "sky", "aria-hidden": "true" });
     this.setTotal(video.hearts);
@@ -41,9 +52,9 @@ export class Hearts {
     const own = Math.min(this.#ahead - this.#unsent, Math.max(0, total - this.#total));
     this.#ahead -= own;
     this.setTotal(Math.max(total, this.#total));
-    // A dozen hearts stand for a thousand, and come spread over the second.
+    // Ten hearts stand for a thousand, and come spread over the second.
     const others = Math.max(0, delta - own);
-    const shown = Math.min(others, Math.ceil(4 * Math.log10(1 + others)));
+    const shown = Math.min(others, Math.ceil(3 * Math.log10(1 + others)));
     for (let place = 0; place < shown; place++) this.#float((place * 1000) / shown);
   }
 
@@ -79,7 +90,10 @@ export class Hearts {
     const heart = icon(HEART_ICON);
     const sway = () => Math.round((Math.random() - 0.5) * 44);
     const size = 0.9 + Math.random() * 0.6;
-    heart.style.setProperty("--hue", `${HEART_HUES[Math.floor(Math.random() * HEART_HUES.length)]}`);
+    heart.style.setProperty(
+      "--hue",
+      `${HEART_HUES[Math.floor(Math.random() * HEART_HUES.length)]}`,
+    );
     this.sky.append(heart);
     const flight = heart.animate(
       {

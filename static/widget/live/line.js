@@ -2,18 +2,13 @@
 
 import { avatar, h } from "../core/core.js";
 
-/** @param {import("./types").LiveComment} comment */
-export function badgeOf({ role, badge }) {
-  return role ?? badge ?? "member";
-}
-
 /**
  * The avatar and the words, for a row, the pinned banner or the card.
  * @param {import("./types").LiveComment} comment
  * @param {import("./types").Context} context
  */
 export function drawComment(comment, { t }) {
-  const kind = badgeOf(comment);
+  const kind = comment.role ?? comment.badge ?? "member";
   const face = avatar(comment.user, comment.user_id);
   const words = h(
     "span",

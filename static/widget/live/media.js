@@ -15,7 +15,11 @@ export function locateMedia(address) {
 
   if (["youtube.com", "youtube-nocookie.com", "youtu.be"].includes(site)) {
     const id = searchParams.get("v") ?? second ?? first;
-    const query = new URLSearchParams({ enablejsapi: "1", playsinline: "1", origin: location.origin });
+    const query = new URLSearchParams({
+      enablejsapi: "1",
+      playsinline: "1",
+      origin: location.origin,
+    });
     const channel = searchParams.get("channel");
     if (channel) query.set("channel", channel);
     return { kind: "youtube", src: `https://www.youtube-nocookie.com/embed/${id}?${query}` };

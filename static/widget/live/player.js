@@ -41,7 +41,16 @@ export class Player {
     this.node.hidden = !src;
     if (!src) fill(this.node);
     else if (kind == "file") {
-      fill(this.node, h("video", { src, controls: true, playsinline: true, preload: "metadata", "aria-label": title }));
+      fill(
+        this.node,
+        h("video", {
+          src,
+          controls: true,
+          playsinline: true,
+          preload: "metadata",
+          "aria-label": title,
+        }),
+      );
     } else {
       const frame = h("iframe", {
         src,
@@ -83,7 +92,8 @@ export class Player {
  */
 function followFrame(frame, { greeting, requests, position }, ontime, signal) {
   // Nothing sent is private, and until it loads the frame does not have the player's origin.
-  const post = (/** @type {object} */ message) => frame.contentWindow?.postMessage(JSON.stringify(message), "*");
+  const post = (/** @type {object} */ message) =>
+    frame.contentWindow?.postMessage(JSON.stringify(message), "*");
   let greeter = setInterval(post, GREET_EVERY_MS, greeting);
   /** @param {MessageEvent} event */
   const hear = ({ source, data }) => {

@@ -48,7 +48,7 @@ class Replay {
     this.#wanted = Math.min(seconds, this.duration + 1);
     if (this.#busy) return;
     this.#busy = true;
-    for (let reached; reached != this.#wanted && !this.context.signal.aborted; ) {
+    for (let reached; reached != this.#wanted && !this.context.signal.aborted;) {
       const target = this.#wanted;
       try {
         await this.#advance(target);

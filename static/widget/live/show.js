@@ -36,7 +36,13 @@ export class Show {
     const stage = h("div", { class: "stage" }, this.feed.node, this.hearts.sky, this.card.node);
     const chat = h("div", { class: "chat", part: "chat" }, this.heading.notices, stage);
     chat.append(this.composer.node, this.foot, this.announcer.node);
-    this.node = h("div", { class: "show", part: "show" }, this.player.node, this.heading.node, chat);
+    this.node = h(
+      "div",
+      { class: "show", part: "show" },
+      this.player.node,
+      this.heading.node,
+      chat,
+    );
 
     this.#update();
     if (video.state == "ended" && !this.overlay) this.#replay();
