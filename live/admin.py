@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.db.models import URLField
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
@@ -41,6 +42,7 @@ class VideoForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(Video)
 class VideoAdmin(SiteScopedAdmin):
     form = VideoForm
+    formfield_overrides = {URLField: {"assume_scheme": "https"}}
     list_display = ("title", "site_name", "standing", "start", "hearts", "console")
     list_filter = ("state",)
     search_fields = ("title",)

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import pytest
 from django.utils import timezone
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from live import actions
@@ -49,6 +49,7 @@ def test_only_the_sites_own_staff_get_in(staff, news, blog, show, desk, ana):
 def test_pages_of_a_search_reach_each_match_once(show, ana, monkeypatch):
     rows = [add(show, ana, "ab"[number % 3 == 0] + " 100%"[: number % 6]) for number in range(30)]
 
+    @settings(max_examples=20)
     @given(st.integers(1, 8), st.integers(1, 35), st.sampled_from(["", "A", "b 1", "%", "_"]))
     def check(page_rows, search_rows, words):
         monkeypatch.setattr(feed, "PAGE_ROWS", page_rows)

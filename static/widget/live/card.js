@@ -24,6 +24,7 @@ export class Card {
     this.composer = composer;
     this.show = show;
     this.result = h("p", { class: "message", role: "status" });
+    /** @type {HTMLDialogElement} */
     this.node = h("dialog", {
       class: "card",
       part: "card",

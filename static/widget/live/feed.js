@@ -39,6 +39,7 @@ export class Feed extends EventTarget {
     this.list = h("ol", { class: "lines", part: "comments" });
     this.hint = h("p", { class: "empty" }, t("empty"));
     // The scroller is laid out in reverse, so it rests at its end and scrollTop is 0 there.
+    /** @type {HTMLElement} */
     this.scroller = h(
       "div",
       {

@@ -49,6 +49,7 @@ class Replay {
     if (this.#busy) return;
     this.#busy = true;
     for (let reached; reached != this.#wanted && !this.context.signal.aborted;) {
+      /** @type {number} */
       const target = this.#wanted;
       try {
         await this.#advance(target);

@@ -23,6 +23,7 @@ export function scrubber({ t, signal }, duration, ontime) {
   let ticker = 0;
   const button = h("button", { onclick: () => play(!ticker) });
   const clock = h("span", { class: "muted", "aria-hidden": "true" });
+  /** @type {HTMLInputElement} */
   const slider = h("input", {
     type: "range",
     max: end,

@@ -17,3 +17,12 @@ def send(page, text):
 def choose(page, text, act):
     page.locator(".line", has_text=text).click()
     page.get_by_role("dialog").get_by_role("button", name=act, exact=True).click()
+
+
+def into(items):
+    """`items.append`, as a function that Playwright can take for a listener."""
+
+    def add(item):
+        items.append(item)
+
+    return add

@@ -7,7 +7,7 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from live import actions
-from tests.browser.live.steps import comment, texts
+from tests.browser.live.steps import comment, into, texts
 
 LANGUAGES = ["de", "fr", "es", "ja", "ar"]
 
@@ -113,7 +113,7 @@ def test_hearts_float_unless_motion_is_reduced(page, frames, watch):
 def test_retries_back_off_and_a_refusal_ends_them(page, host, video):
     sockets = []
     page.clock.install()
-    page.route_web_socket("**/ws", lambda socket: sockets.append(socket))
+    page.route_web_socket("**/ws", into(sockets))
     page.add_init_script("Math.random = () => 0.5")
     page.goto(host(f'<hubbub-live video="{video.id}"></hubbub-live>'))
     expect(page.locator(".title")).to_be_visible()

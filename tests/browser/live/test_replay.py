@@ -4,6 +4,7 @@ YouTube and Vimeo are stand-ins here, which speak the messages that their player
 """
 
 import io
+import re
 import wave
 from datetime import timedelta
 
@@ -104,7 +105,8 @@ def test_the_hosts_own_player_is_followed(page, host, video, recording):
     ids=["youtube", "vimeo"],
 )
 def test_an_embedded_player_is_followed(page, video, pasted, embedded, stand_in):
-    page.route("https://**", lambda route: route.fulfill(content_type="text/html", body=stand_in))
+    answer = {"content_type": "text/html", "body": stand_in}
+    page.context.route(re.compile("^https:"), lambda route: route.fulfill(**answer))
     actions.update_video(video, media_url=pasted)
     page.goto(f"/live/{video.id}")
     player = page.locator("iframe").element_handle().content_frame()

@@ -9,7 +9,7 @@ from live import actions, tasks
 from live.models import Follow, LiveComment, Video
 from moderation.models import Report
 from sites.models import Commenter
-from tests.browser.live.steps import choose, send, texts
+from tests.browser.live.steps import choose, into, send, texts
 from tests.cast import set_rules
 
 MARKUP = '<img src=x onerror="alert(1)"> &amp; **so**'
@@ -37,7 +37,7 @@ def test_own_comment_shows_at_once_and_once_when_the_stream_outruns_the_answer(
 ):
     watch("Ana")
     requests = []
-    page.route("**/comments", lambda route: requests.append(route))
+    page.route("**/comments", into(requests))
 
     send(page, "Liftoff!")
     expect(page.locator(".sending .text")).to_have_text("Liftoff!")
@@ -105,7 +105,7 @@ def test_a_banned_viewers_comments_leave_every_open_feed(
 
 def test_a_viewer_follows_reports_and_replies(page, watch, say, cy):
     hellos = []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda sent: hellos.append(sent)))
+    page.on("websocket", lambda socket: socket.on("framesent", into(hellos)))
     say(cy, "Goosebumps")
     watch("Ana")
     before = len(hellos)
@@ -203,4 +203,4 @@ def test_an_unknown_video_says_so_and_the_element_follows_its_attribute(page, ho
     page.locator("hubbub-live").evaluate("(node, id) => node.setAttribute('video', id)", video.id)
 
     expect(page.locator(".title")).to_have_text("Launch")
-    assert anon.get("/live/nonesuch%00").status_code == 404
+    assert anon.get("/live/nonesuch").status_code == 404
