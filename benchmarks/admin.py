@@ -6,15 +6,24 @@ python -m benchmarks.admin [--sites 50000] [--comments 1000000]
 import argparse
 import statistics
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import httpx
 
-from benchmarks.harness import product
+from benchmarks.harness import Product, cpu_seconds, product
 from benchmarks.report import Result, report
 
 TARGET_MS = 300
 RUNS = 5
 MAX_OPTIONS = 100
+
+
+class Timing(NamedTuple):
+    """The median time to the last byte, and the mean CPU time of the web worker and PostgreSQL."""
+
+    ms: float
+    cpu_ms: float
+    url: str
 
 
 def main() -> None:
@@ -30,29 +39,32 @@ def main() -> None:
         Install(options.sites, options.comments).build()
         urls = list_pages()
         for kind in ("operator", "owner", "moderator"):
-            with httpx.Client(
-                base_url=hub.url, cookies=sign_in(kind), trust_env=False, timeout=60
-            ) as client:
-                report(summarise(kind, dict(time_pages(client, urls)), each=options.each))
+            with httpx.Client(base_url=hub.url, cookies=sign_in(kind), trust_env=False) as client:
+                timings = list(time_pages(hub, client, urls))
+            report(summarise(kind, timings, each=options.each))
 
 
-def time_pages(client: httpx.Client, urls: list[str]) -> Iterator[tuple[str, float]]:
-    """The median time of each page that this account may open, in milliseconds."""
+def time_pages(hub: Product, client: httpx.Client, urls: list[str]) -> Iterator[Timing]:
+    """Each page that this account may open."""
     for url in urls:
-        response = client.get(url)
+        response = client.get(url, timeout=60)
         if response.status_code in {302, 403, 404, 405}:
             continue
         if response.raise_for_status().text.count("<option") > MAX_OPTIONS:
             raise SystemExit(f"{url} has a drop-down that grows with the install.")
-        times = [client.get(url).elapsed.total_seconds() * 1000 for _ in range(RUNS)]
-        yield url, statistics.median(times)
+        before = cpu_seconds(hub.web + hub.postgres)
+        times = [client.get(url, timeout=60).elapsed.total_seconds() for _ in range(RUNS)]
+        cpu = (cpu_seconds(hub.web + hub.postgres) - before) / RUNS
+        yield Timing(statistics.median(times) * 1000, cpu * 1000, url)
 
 
-def summarise(kind: str, times: dict[str, float], *, each: bool) -> Iterator[Result]:
-    middle = statistics.median(times.values())
-    yield Result(f"Admin, {kind}: the median of {len(times)} pages", middle, "ms")
-    for url in sorted(times, key=times.__getitem__, reverse=True)[: None if each else 1]:
-        yield Result(f"Admin, {kind}: {url}", times[url], "ms", at_most=TARGET_MS)
+def summarise(kind: str, timings: list[Timing], *, each: bool) -> Iterator[Result]:
+    middle = statistics.median(timing.ms for timing in timings)
+    yield Result(f"Admin, {kind}: the median of {len(timings)} pages", middle, "ms")
+    for timing in sorted(timings, reverse=True)[: None if each else 1]:
+        yield Result(f"Admin, {kind}: {timing.url}", timing.ms, "ms", at_most=TARGET_MS)
+    costliest = max(timings, key=lambda timing: timing.cpu_ms)
+    yield Result(f"Admin, {kind}: {costliest.url}", costliest.cpu_ms, "ms of CPU")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ BAN_LENGTHS = {
 _INPUT = {"class": "hb-input"}
 
 
-def read(form: forms.Form) -> dict[str, Any]:
+def read(form: forms.BaseForm) -> dict[str, Any]:
     if not form.is_valid():
         name, errors = next(iter(form.errors.items()))
         raise BadInput("invalid", f"{form[name].label}: {errors[0]}")
