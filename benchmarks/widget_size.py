@@ -1,0 +1,92 @@
+"""What Chromium downloads for the comment widget: until the first comments, and with the editor."""
+
+import shutil
+from dataclasses import dataclass
+
+from playwright.sync_api import Browser, Request, Route, sync_playwright
+
+from benchmarks.harness import Product, product
+from benchmarks.report import Result, report
+
+HOST_PAGE = """<!doctype html><html lang="{language}"><title>Article</title>
+<script type="module" src="{url}/embed.js"></script>
+<hubbub-comments site="demo.example" page="size"></hubbub-comments>"""
+
+# Notes when the first comment enters the page, on the clock that requests are timed by.
+WATCH = """
+const attach = Element.prototype.attachShadow;
+Element.prototype.attachShadow = function (options) {
+  const root = attach.call(this, options);
+  new MutationObserver(() => {
+    if (root.querySelector("article")) window.shown ??= performance.timeOrigin + performance.now();
+  }).observe(root, { childList: true, subtree: true });
+  return root;
+};
+"""
+
+
+@dataclass
+class Download:
+    first_kb: float
+    editor_kb: float
+    files: int
+    calls: int
+
+
+def kilobytes(requests: list[Request]) -> float:
+    return sum(request.sizes()["responseBodySize"] for request in requests) / 1000
+
+
+def download(browser: Browser, hub: Product, language: str) -> Download:
+    """Catalogues count with the JavaScript and CSS."""
+
+    def serve_host(route: Route) -> None:
+        route.fulfill(
+            content_type="text/html", body=HOST_PAGE.format(url=hub.url, language=language)
+        )
+
+    page = browser.new_page()
+    requests: list[Request] = []
+    page.on("requestfinished", lambda request: requests.append(request))
+    page.add_init_script(WATCH)
+    page.route(f"{hub.url}/article", serve_host)
+    page.goto(f"{hub.url}/article")
+    page.locator("article").wait_for()
+    page.locator("textarea").focus()
+    page.locator(".account input").wait_for()
+    page.wait_for_load_state("networkidle")
+
+    shown = page.evaluate("shown")
+    files = [request for request in requests if request.url.endswith((".js", ".css", ".json"))]
+    early = [request for request in requests if request.timing["startTime"] < shown]
+    early_files = [request for request in early if request in files]
+    calls = [each for each in early if each not in files and each.resource_type == "fetch"]
+    return Download(kilobytes(early_files), kilobytes(files), len(early_files), len(calls))
+
+
+def main() -> None:
+    with product() as hub, sync_playwright() as playwright:
+        hub.command("create_site", "demo.example")
+        client = playwright.request.new_context(base_url=hub.url)
+        guest = client.post("/sessions", data={"site": "demo.example", "name": "Ana"}).json()
+        client.post(
+            "/comments",
+            data={"site": "demo.example", "page": "size", "text": "Liftoff!"},
+            headers={"Authorization": f"Bearer {guest['token']}"},
+        )
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        english, arabic = (download(browser, hub, language) for language in ["en", "ar"])
+    report(
+        [
+            Result("Widget, before the first comments", english.first_kb, "KB", at_most=10),
+            Result("Widget, with the editor", english.editor_kb, "KB", at_most=20),
+            Result("Widget, API requests to first paint", english.calls, "requests", at_most=1),
+            Result("Widget, files to first paint", english.files, "files"),
+            Result("Widget in Arabic, before the first comments", arabic.first_kb, "KB"),
+            Result("Widget in Arabic, with the editor", arabic.editor_kb, "KB"),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,160 @@
+"""Living in someone else's page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.widget.driver import Widget, chain, element, fill_page
+from tests.cast import set_rules, sso_claim
+
+DARK_PAGE = "<style>body { background: #111; color: oklch(0.95 0 0) }</style>"
+
+
+def test_single_page_app_adds_the_element_late_then_changes_page(page, host, news, post):
+    for name in "ab":
+        post(news, f"about {name}", page=f"{host.origin}/{name}")
+    post(news, "about p9")
+    page.goto(host("", path="/a") + "?utm_source=x#top")
+    widget = Widget(page)
+
+    page.evaluate("html => (document.querySelector('main').innerHTML += html)", element(page=None))
+    widget.expect_texts("about a")
+    page.evaluate("history.pushState(null, '', '/b')")
+    widget.expect_texts("about b")
+    page.go_back()
+    widget.expect_texts("about a")
+    page.evaluate("document.head.insertAdjacentHTML('beforeend', '<link rel=canonical href=/b>')")
+    widget.expect_texts("about b")
+    page.locator("hubbub-comments").evaluate("node => node.setAttribute('page', 'p9')")
+    widget.expect_texts("about p9")
+
+
+def test_several_share_a_page_and_a_distant_one_waits(page, host, news, post):
+    for name in ["one", "two", "far"]:
+        post(news, name, page=name)
+    page.goto(
+        host(element(page="one") + element(page="two") + "<p>x</p>" * 200 + element(page="far"))
+    )
+    widget = Widget(page)
+    widget.expect_texts("one", "two")
+
+    page.keyboard.press("End")
+
+    widget.expect_texts("one", "two", "far")
+
+
+def test_counts_on_an_index_page_share_one_request(page, host, news, post):
+    post(news, "by id")
+    post(news, "by link", page=f"{host.origin}/story")
+    others = "".join(
+        f'<hubbub-count site="news.org" page="{n}" bare></hubbub-count>' for n in range(40)
+    )
+    linked = '<a href="/story#comments"><hubbub-count site="news.org"></hubbub-count></a>'
+    asked = []
+    page.on("request", lambda request: "/counts" in request.url and asked.append(request))
+
+    page.goto(host(f'<hubbub-count site="news.org" page="p9"></hubbub-count>{linked}{others}'))
+
+    expect(page.locator("hubbub-count")).to_have_text(["1 comment", "1 comment", *["0"] * 40])
+    assert len(asked) == 1
+
+
+def test_works_under_the_documented_content_security_policy(page, host, news, post, server):
+    post(news, "*hello*")
+    policy = (
+        f"default-src 'none'; script-src {server}; connect-src {server} ws{server[4:]};"
+        " require-trusted-types-for 'script'; trusted-types hubbub"
+    )
+    page.add_init_script(
+        "window.blocked = []; addEventListener('securitypolicyviolation', e => blocked.push(e))"
+    )
+    page.goto(host(element(), headers={"Content-Security-Policy": policy}))
+    widget = Widget(page)
+
+    widget.write("allowed", name="Gus")
+    widget.choose("hello", "Report")
+
+    widget.expect_texts("allowed", "hello")
+    expect(page.locator(".question")).to_have_css("display", "grid")
+    assert page.evaluate("blocked.map(event => event.violatedDirective)") == []
+
+
+def test_takes_the_hosts_font_colours_and_theme(new_page, host, news, post):
+    post(news, "[a link](https://example.org)")
+    style = """<style>:root { color-scheme: light dark; font-family: Georgia }
+        hubbub-comments { --hubbub-accent: teal } ::part(author) { color: purple }</style>"""
+    page = new_page(color_scheme="light")
+    page.goto(host(element(), head=style))
+    frame = page.locator(".frame")
+    expect(page.locator(".text")).to_have_css("font-family", "Georgia")
+    expect(page.locator(".text a")).to_have_css("color", "rgb(0, 128, 128)")
+    expect(page.locator("bdi")).to_have_css("color", "rgb(128, 0, 128)")
+    expect(frame).to_have_css("color-scheme", "light")
+
+    page.emulate_media(color_scheme="dark")
+    expect(frame).to_have_css("color-scheme", "dark")
+    expect(frame).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+    page.locator("hubbub-comments").evaluate("node => node.setAttribute('theme', 'light')")
+    expect(frame).to_have_css("color-scheme", "light")
+    expect(frame).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_arabic_runs_right_to_left_and_each_comment_its_own_way(visit, news):
+    fill_page(news, [("أحب Django كثيرًا", None, {}), ("Plain English", None, {})])
+    widget = visit(lang="ar")
+
+    expect(widget.heading).to_have_text("تعليقان")
+    expect(widget.page.locator(".frame")).to_have_css("direction", "rtl")
+    directions = widget.texts.evaluate_all("all => all.map(n => getComputedStyle(n).direction)")
+    assert directions == ["rtl", "ltr"]
+
+
+def test_keyboard_alone_replies_and_works_the_menu(visit, news, post):
+    post(news, "question")
+    widget = visit(by="Ana")
+    keyboard = widget.page.keyboard
+    widget.button("Upvote").focus()
+
+    for key in ["Tab", "Tab", "Tab", "Enter"]:
+        keyboard.press(key)
+    expect(widget.button("Copy link")).to_be_focused()
+    keyboard.press("ArrowDown")
+    expect(widget.button("Report")).to_be_focused()
+    for key in ["Escape", "Shift+Tab", "Enter"]:
+        keyboard.press(key)
+    expect(widget.page.get_by_placeholder("Reply to")).to_be_focused()
+    keyboard.type("answer")
+    keyboard.press("Control+Enter")
+
+    expect(widget.comment("answer")).to_be_focused()
+    expect(widget.page.get_by_role("status")).to_have_text("Your comment is published.")
+
+
+@pytest.mark.parametrize(("head", "width"), [("", 1200), (DARK_PAGE, 360)], ids=["light", "dark"])
+def test_axe_reports_nothing(new_page, host, news, post, axe, head, width):
+    rich = "> quote\n\n- [link](https://example.org)\n\n```\n" + "code " * 60 + "\n```"
+    made = fill_page(
+        news,
+        [
+            *chain(6),
+            (rich, None, {"pinned": True, "author_badge": "host"}),
+            ("gone", None, {"state": "removed"}),
+            ("orphan", "gone", {}),
+        ],
+    )
+    set_rules(news, hold_all=True)
+    post(news, "held")
+    page = new_page(viewport={"width": width, "height": 900})
+    url = host(element(sso=sso_claim(news, "Lia", role="moderator")), head=head)
+    page.goto(f"{url}#hubbub-{made['level 2'].id}")
+    widget = Widget(page)
+    widget.field.focus()
+    widget.button("Send").click()
+    widget.press("level 5", "Reply")
+    widget.choose("held", "Ban")
+    widget.press("orphan", "More actions")
+    expect(widget.button("Pin")).to_be_visible()
+
+    axe(page)
+
+    assert page.evaluate("document.documentElement.scrollWidth") == width
