@@ -50,19 +50,19 @@ class VideoAdmin(SiteScopedAdmin):
     ordering = ("-created",)
     change_form_outer_before_template = "live/handout.html"
 
-    @display(description="Site")
+    @admin.display(description="Site")
     def site_name(self, video: Video) -> str:
         return video.site_id
 
-    @display(description="State", label=STATE_COLOURS)
+    @display(description="State", label=STATE_COLOURS)  # type: ignore[untyped-decorator]
     def standing(self, video: Video) -> str:
         return video.get_state_display()
 
-    @display(description="Start (UTC)")
+    @admin.display(description="Start (UTC)")
     def start(self, video: Video) -> object:
         return video.started_at or video.starts_at
 
-    @display(description="Console")
+    @admin.display(description="Console")
     def console(self, video: Video) -> str:
         link = reverse("console", args=[video.id])
         return format_html('<a class="hb-link" href="{}">Open the console</a>', link)

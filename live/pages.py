@@ -13,7 +13,7 @@ _ANY_HOST = ["https:", "http:"]
 
 
 @require_safe
-@csp_update({"media-src": _ANY_HOST, "frame-src": _ANY_HOST})
+@csp_update({"media-src": _ANY_HOST, "frame-src": _ANY_HOST})  # type: ignore[arg-type]
 def watch(request: HttpRequest, video: str) -> HttpResponse:
     found = find_videos([video]).get(video)
     if found is None:

@@ -5,7 +5,6 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from django.forms import model_to_dict
 from django.utils import timezone
 
 from core.refusals import BadInput, Refusal
@@ -74,10 +73,8 @@ def _undo(moderator: Commenter, entry_id: int | None) -> None:
 
 def _set_rules(video: Video, data: Mapping[str, Any]) -> None:
     """Only the rules that were sent, so that two producers do not undo each other."""
-    rules = model_to_dict(video, fields=list(RulesForm.base_fields))
-    sent = {name: data[name] for name in rules if name in data}
-    cleaned = read(RulesForm(rules | sent))
-    update_video(video, **{name: cleaned[name] for name in sent})
+    rules = {name: value for name, value in read(RulesForm(data)).items() if value is not None}
+    update_video(video, **rules)
 
 
 def _say(moderator: Commenter, video: Video, text: str) -> None:

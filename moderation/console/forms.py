@@ -1,14 +1,12 @@
-"""What the console takes in. The rules of the chat are checked as the model states them."""
+"""What the console takes in."""
 
 from django import forms
 
 from live.ids import COMMENT_ID_LENGTH
-from live.models import Video
+from live.models import MAX_SLOW_SECONDS
 from sites.models.commenter import COMMENTER_ID_LENGTH
 
 MAX_SEARCH_CHARACTERS = 100
-
-RulesForm = forms.modelform_factory(Video, fields=["slow_seconds", "members_only", "raid"])
 
 
 class PageForm(forms.Form):
@@ -22,3 +20,9 @@ class ActForm(forms.Form):
     comment = forms.CharField(required=False)
     entry = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
     text = forms.CharField(required=False)
+
+
+class RulesForm(forms.Form):
+    slow_seconds = forms.IntegerField(required=False, min_value=0, max_value=MAX_SLOW_SECONDS)
+    members_only = forms.NullBooleanField()
+    raid = forms.NullBooleanField()

@@ -77,6 +77,7 @@ def test_a_switch_leaves_the_others_and_speaking_leaves_no_token(staff, news, sh
     owner = staff(news, "owner")
     actions.update_video(show, members_only=True, slow_seconds=7, hearts=9)
 
+    owner.post(f"{desk}act", {"act": "rules"})
     owner.post(f"{desk}act", {"act": "rules", "raid": "true"})
     owner.post(f"{desk}act", {"act": "say", "text": "Welcome"})
 
@@ -97,7 +98,7 @@ def test_bad_input_is_refused_and_changes_nothing(staff, news, show, desk):
         {"act": "undo", "entry": "9" * 30},
         {"act": "say", "text": " "},
         {"act": "say", "text": "x" * 50_000},
-        *({"act": "rules", "raid": "true", "slow_seconds": bad} for bad in ["-1", "1e9", "", "x"]),
+        *({"act": "rules", "raid": "true", "slow_seconds": bad} for bad in ["-1", "3601", "x"]),
     ]
     searches = [{"words": "\0"}, {"words": "x" * 101}, {"before": "'"}, {"author": "\0"}]
 

@@ -2,6 +2,7 @@
 
 import { clock, part } from "./desk.js";
 
+const NARROW_PX = 640;
 const SERIES = {
   viewers: { label: "Viewers", colour: "#4f80f3", perSecond: false },
   comments: { label: "Comments a second", colour: "#16a37b", perSecond: true },
@@ -22,7 +23,11 @@ function makeChart(canvas, label, colour) {
       interaction: { mode: "index", intersect: false },
       plugins: { legend: { display: false } },
       scales: {
-        x: { ticks: { ...ticks, align: "inner" }, grid: { display: false } },
+        x: {
+          display: innerWidth > NARROW_PX,
+          ticks: { ...ticks, align: "inner" },
+          grid: { display: false },
+        },
         y: {
           ticks,
           beginAtZero: true,

@@ -80,9 +80,14 @@ export class Lines {
     const isStaff = row.badge == "host" || row.badge == "moderator";
     const acts = (this.acts ?? ACTS_BY_STATE[row.state] ?? []).map((act) => {
       const label = act == "approve" && row.state == "removed" ? "Restore" : LABELS[act];
-      return h("button", { class: act, onclick: () => this.onact(act, row) }, label);
+      // The second half of a double click may land on the row that has moved up.
+      return h(
+        "button",
+        { class: act, onclick: ({ detail }) => detail > 1 || this.onact(act, row) },
+        label,
+      );
     });
-    const why = row.state != "visible" && [row.state, row.reason].filter(Boolean).join(": ");
+    const why = row.state != "visible" && ((row.state == "held" && row.reason) || row.state);
     return h(
       "li",
       { class: row.state },

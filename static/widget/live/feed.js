@@ -72,8 +72,14 @@ export class Feed extends EventTarget {
     this.#pacer.push(comments, spread);
   }
 
-  /** Show past comments at once, and unannounced. @param {LiveComment[]} comments */
+  /**
+   * Show past comments at once, and unannounced. If they do not join on to the list, it starts
+   * afresh: after so long away, some of its rows may have been removed without its hearing.
+   * @param {LiveComment[]} comments
+   */
   catchUp(comments) {
+    const joinsOn = comments.some(({ id }) => this.#rows.has(id) || this.#waiting.has(id));
+    if (comments.length && !joinsOn) this.clear();
     this.#arrive(comments, true);
   }
 

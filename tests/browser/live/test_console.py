@@ -35,7 +35,7 @@ def test_a_moderator_runs_a_show(admin_page, page, watch, staff, news, video, sa
     watch()
     console = admin_page(staff(news, "moderator", "Mo"))
     console.goto(f"/admin/live/video/{video.id}/console/")
-    expect(console.locator("#held li")).to_contain_text("Held: Has a held word", ignore_case=True)
+    expect(console.locator("#held li")).to_contain_text("Has a held word")
     axe(console, context=".hb-console")
 
     click(console, "A rocket", "Approve", within="#held")

@@ -60,6 +60,17 @@ def test_the_list_is_bounded_and_stands_still_while_scrolled_up(page, frames, wa
     expect(page.get_by_text("No. 402")).to_have_count(0)
 
 
+def test_a_backlog_joins_on_to_the_list_or_after_a_gap_replaces_it(page, frames, watch):
+    watch()
+    frames(backlog=comments(1, 2))
+    frames(backlog=comments(2, 3))
+    expect(texts(page)).to_have_text(["No. 1", "No. 2", "No. 3"])
+
+    frames(backlog=comments(8, 9))
+
+    expect(texts(page)).to_have_text(["No. 8", "No. 9"])
+
+
 def test_the_keyboard_walks_the_rows_and_the_feed_waits(page, frames, watch):
     watch()
     frames(backlog=comments(1, 3))
