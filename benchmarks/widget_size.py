@@ -47,7 +47,7 @@ def download(browser: Browser, hub: Product, language: str) -> Download:
 
     page = browser.new_page()
     requests: list[Request] = []
-    page.on("requestfinished", lambda request: requests.append(request))
+    page.on("requestfinished", lambda request: requests.append(request))  # noqa: PLW0108
     page.add_init_script(WATCH)
     page.route(f"{hub.url}/article", serve_host)
     page.goto(f"{hub.url}/article")

@@ -68,7 +68,6 @@ function approach(host) {
 }
 
 define("hubbub-comments", ["site", "page", "sort", "lang"], (host) =>
-  approach(host).then(() => import("./comments/comments.js")),
-);
+  approach(host).then(() => import("./comments/comments.js")));
 define("hubbub-count", ["site", "page", "lang"], () => import("./comments/count.js"));
 define("hubbub-live", ["video", "layout", "overlay", "lang"], () => import("./live/live.js"));

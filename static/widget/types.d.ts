@@ -3,8 +3,6 @@ declare module "*.css" {
   export default sheet;
 }
 
-declare var trustedTypes:
-  | { createPolicy<Rules>(name: string, rules: Rules): Rules }
-  | undefined;
+declare var trustedTypes: { createPolicy<Rules>(name: string, rules: Rules): Rules } | undefined;
 
 declare var navigation: EventTarget | undefined;

@@ -57,7 +57,9 @@ export class Entry extends Branch {
         ]
       : [h("span", { class: "avatar" }), h("i", { class: "muted" }, t(state))];
     const showParent = () =>
-      thread.open(state == "held" ? `${comment.parent}` : id, true).catch(() => thread.fail("failed"));
+      thread
+        .open(state == "held" ? `${comment.parent}` : id, true)
+        .catch(() => thread.fail("failed"));
 
     this.#paintTools();
     fill(

@@ -42,7 +42,12 @@ export class Thread {
     this.site = host.getAttribute("site") ?? "";
     this.sort = [recall("sort"), host.getAttribute("sort"), "top"].find((s) => SORTS.includes(s));
     this.heading = h("h2", { part: "heading", tabindex: -1 }, t("comments"));
-    this.sorts = h("div", { class: "sorts", part: "sorts", role: "group", "aria-label": t("sort") });
+    this.sorts = h("div", {
+      class: "sorts",
+      part: "sorts",
+      role: "group",
+      "aria-label": t("sort"),
+    });
     this.box = h("div", { class: "box", part: "editor" }, this.field(t("write")));
     this.box.addEventListener("focusin", () => this.act((actions) => actions.compose()));
     this.notice = h("p", { class: "error", role: "alert" });
@@ -87,8 +92,8 @@ export class Thread {
    * @param {(actions: Actions) => unknown} use
    */
   act(use) {
-    this.#loading ??= Promise.all([import("./actions/actions.js"), this.#painted]).then(([module]) =>
-      module.default(this),
+    this.#loading ??= Promise.all([import("./actions/actions.js"), this.#painted]).then(
+      ([module]) => module.default(this),
     );
     return this.#loading.then(use).catch(() => this.fail("reload"));
   }
@@ -188,7 +193,8 @@ export class Thread {
     fill(this.notice);
     fill(
       this.view,
-      length > 1 && h("p", { class: "exits" }, length > 2 && exit(length - 1, "back"), exit(1, "all")),
+      length > 1 &&
+        h("p", { class: "exits" }, length > 2 && exit(length - 1, "back"), exit(1, "all")),
       this.tree.list,
       h("p", { class: "nothing muted" }, this.t("nothing")),
     );

@@ -15,7 +15,7 @@ const formats = {};
 export function showTime(time) {
   const { lang } = time;
   // The reader's own region, such as en-GB, decides the order of day and month.
-  const locale = navigator.languages.find((tag) => tag.startsWith(`${lang}-`)) ?? lang;
+  const locale = navigator.languages.find((tag) => tag.replace(/-\w\w$/, "") == lang) ?? lang;
   const [relative, short, long] = (formats[lang] ??= [
     new Intl.RelativeTimeFormat(locale, { numeric: "auto" }),
     new Intl.DateTimeFormat(locale, { dateStyle: "medium" }),

@@ -20,6 +20,12 @@ export function dress(root, ...sheets) {
     frame.classList.toggle("on-dark", parseFloat(getComputedStyle(probe).color.slice(6)) > 0.62);
   /** @type {HTMLElement} */
   const probe = h("i", { class: "probe", ontransitionend: match });
+  // From outside a shadow root, typing looks like keys pressed on the page: its shortcuts would fire.
+  for (const type of ["keydown", "keypress", "keyup"]) {
+    frame.addEventListener(type, (event) => {
+      if (/** @type {Element} */ (event.target).matches("input,textarea")) event.stopPropagation();
+    });
+  }
   adopt(root, themeSheet, ...sheets);
   fill(root, probe, frame);
   match();

@@ -18,8 +18,8 @@ def fill_page(site, rows, page="p9"):
     with transaction.atomic():
         page_id = open_page(site=site, page=page, url="", title="")
     made = {}
-    for text, parent, fields in rows:
-        fields = {"author_name": "Dara Novak", "html": markup.render(text), **fields}
+    for text, parent, given in rows:
+        fields = {"author_name": "Dara Novak", "html": markup.render(text), **given}
         made[text] = bulk.NewComment(page_id=page_id, parent=made.get(parent), text=text, **fields)
     bulk.graft(list(made.values()))
     return made

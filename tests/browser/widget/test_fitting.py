@@ -78,6 +78,24 @@ def test_works_under_the_documented_content_security_policy(page, host, news, po
     assert page.evaluate("blocked.map(event => event.violatedDirective)") == []
 
 
+def test_every_request_keeps_the_prefix_that_the_script_came_from(page, host, news, post, server):
+    def proxy(route):
+        if route.request.url.startswith(f"{server}/talk/"):
+            route.fulfill(response=route.fetch(url=route.request.url.replace("/talk/", "/", 1)))
+        else:
+            route.abort()
+
+    post(news, "hello")
+    page.route(f"{server}/**", proxy)
+    script = f'<script type="module" src="{server}/talk/embed.js"></script>'
+
+    with page.expect_websocket() as socket:
+        page.goto(host((script + element(lang="fr")).encode()))
+
+    expect(Widget(page).heading).to_have_text("1 commentaire")
+    assert socket.value.url.startswith(f"ws{server[4:]}/talk/comments/ws?")
+
+
 def test_takes_the_hosts_font_colours_and_theme(new_page, host, news, post):
     post(news, "[a link](https://example.org)")
     style = """<style>:root { color-scheme: light dark; font-family: Georgia }
@@ -123,6 +141,7 @@ def test_keyboard_alone_replies_and_works_the_menu(visit, news, post):
     for key in ["Escape", "Shift+Tab", "Enter"]:
         keyboard.press(key)
     expect(widget.page.get_by_placeholder("Reply to")).to_be_focused()
+    widget.page.evaluate("() => (onkeydown = (event) => event.preventDefault())")  # Its shortcuts.
     keyboard.type("answer")
     keyboard.press("Control+Enter")
 

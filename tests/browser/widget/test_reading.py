@@ -156,7 +156,8 @@ def test_a_real_thread_fits_a_phone_and_every_comment_is_reached_once(
     assert sorted(seen) == sorted(text for text, c in made.items() if c.state == "visible")
 
 
-FOLLOW_EVERY_LINK = """async ({ shadowRoot: root }) => {
+FOLLOW_EVERY_LINK = """async ({ shadowRoot: root, style }) => {
+  style.display = "none"; // Laying out each of a hundred views would take most of the time.
   const seen = [];
   const click = (button, done) => new Promise((resolve) => {
     const observer = new MutationObserver(() => done() && resolve(observer.disconnect()));

@@ -133,7 +133,8 @@ export class Actions {
     const { id } = entry.comment;
     await this.session.ready;
     await this.ready;
-    if (!this.session.user) return this.#withMenu((menu) => menu.signInToVote(this, entry, direction));
+    if (!this.session.user)
+      return this.#withMenu((menu) => menu.signInToVote(this, entry, direction));
     const before = this.votes[id] ?? 0;
     const value = before == direction ? 0 : direction;
     /** @type {(value: number, score: number) => void} */

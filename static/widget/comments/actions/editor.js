@@ -67,7 +67,10 @@ export function editor(actions, box, field, { name, label, send, original = "", 
   async function showPreview(shown) {
     const text = field.value;
     try {
-      const { html } = shown && text.trim() ? await api("POST", "comments/preview", { body: { text } }) : { html: "" };
+      const { html } =
+        shown && text.trim()
+          ? await api("POST", "comments/preview", { body: { text } })
+          : { html: "" };
       fill(preview, thread.richText(html));
     } catch (error) {
       return fill(refusal, actions.explain(error));

@@ -90,7 +90,8 @@ function send(actions, entry, verb, body = {}) {
  * @param {Actions} actions @param {Entry} entry @param {string} verb @param {() => void} then
  */
 function sendAtOnce(actions, entry, verb, then) {
-  const refuse = (/** @type {unknown} */ error) => actions.note(entry, actions.explain(error), "error");
+  const refuse = (/** @type {unknown} */ error) =>
+    actions.note(entry, actions.explain(error), "error");
   return send(actions, entry, verb).then(then, refuse);
 }
 

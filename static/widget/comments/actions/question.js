@@ -49,7 +49,14 @@ export function ask(actions, entry, verb, fields, act) {
   const buttons = h("span", {}, h("button", { onclick: close }, t("cancel")), yes);
   const panel = h(
     "div",
-    { class: "question", part: "question", role: "group", "aria-label": question, onkeydown, onclose: close },
+    {
+      class: "question",
+      part: "question",
+      role: "group",
+      "aria-label": question,
+      onkeydown,
+      onclose: close,
+    },
     h("strong", {}, question),
     ...fields,
     refusal,

@@ -43,7 +43,8 @@ export function watch(actions) {
   function reveal() {
     const { tree, sort, frame } = thread;
     for (const stale of frame.querySelectorAll(".fresh")) stale.classList.remove("fresh");
-    for (const comment of offered()) tree.put(comment, sort != "old").article.classList.add("fresh");
+    for (const comment of offered())
+      tree.put(comment, sort != "old").article.classList.add("fresh");
     const first = frame.querySelector(".fresh");
     for (const entry of tree.entries.values()) if (entry.article == first) entry.reveal();
     offer();
