@@ -18,6 +18,16 @@ REFUSALS = {
 }
 
 
+def add_summaries(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """The first paragraph of a view's docstring is its summary."""
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            if "summary" not in operation:
+                summary, _blank, rest = operation.get("description", "").partition("\n\n")
+                operation.update(summary=summary.removesuffix("."), description=rest)
+    return result
+
+
 def add_hot_routes(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     components = result["components"].setdefault("schemas", {})
     for route in hot_routes:

@@ -23,7 +23,9 @@ hot_routes = [
 urlpatterns = [
     *(path("", include(f"{app}.urls")) for app in settings.HUBBUB_APPS),
     path("api/schema", SpectacularJSONAPIView.as_view(), name="schema"),
-    path("api/docs", SpectacularSwaggerSplitView.as_view(), name="docs"),
+    path(
+        "api/docs", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="docs"
+    ),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", admin.site.urls),
 ]

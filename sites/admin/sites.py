@@ -36,7 +36,9 @@ class SiteAdmin(SiteScopedAdmin):
             "Approval",
             {
                 "fields": (
-                    ("hold_all", "hold_newcomers", "hold_guests"),
+                    "hold_all",
+                    "hold_newcomers",
+                    "hold_guests",
                     "hold_links",
                     "reports_to_hold",
                 )
