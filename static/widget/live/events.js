@@ -15,7 +15,8 @@ function toFrame(events) {
     if (!data) continue;
     const value = JSON.parse(data);
     if (!name) (frame.comments ??= []).push(value);
-    else frame[name] = name == "removed" ? [...(frame.removed ?? []), ...value] : value;
+    else if (name == "removed") (frame.removed ??= []).push(...value);
+    else frame[name] = name == "video" ? { ...frame.video, ...value } : value;
   }
   return frame;
 }
