@@ -2,6 +2,8 @@ import json
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from hubbub import assets
 from hubbub.linker import link
@@ -52,6 +54,24 @@ def test_linker_inlines_what_one_file_needs_and_shares_the_rest():
     assert files["a/a.js"] == 'import{x,y}from"../shared.js";export const own=y;\nown(x);\n'
     assert 'look.replaceSync("p{color:red}")' in files["b.js"]
     assert 'Promise.all([import("./b.js"),import("./shared.js")])' in files["main.js"]
+
+
+@given(st.sets(st.tuples(st.integers(0, 7), st.integers(0, 7)).filter(lambda e: e[0] < e[1])))
+def test_each_module_runs_once_with_its_imports_in_scope(edges):
+    sources = {
+        f"m{n}.js": "".join(f'import {{ v{b} }} from "./m{b}.js";' for a, b in edges if a == n)
+        + f"export const v{n} = 0;"
+        for n in range(8)
+    }
+
+    files = link(sources)
+
+    for n in range(8):
+        [code] = [code for code in files.values() if f"const v{n}=" in code]
+        before = code.partition(f"const v{n}=")[0]
+        for needed in (b for a, b in edges if a == n):
+            imported = f'import{{v{needed}}}from"./m{needed}.js"' in before
+            assert f"const v{needed}=" in before or (imported and f"m{needed}.js" in files)
 
 
 def placeholders(entry):

@@ -37,6 +37,7 @@ def test_edits_and_removals_apply_in_place(visit, news, post, ana, lia):
 
 
 def test_socket_rests_out_of_view_and_what_was_missed_is_caught_up(visit, news, post, lia):
+    seen = post(news, "seen before")
     widget = visit(listening=True)
     rude = post(news, "rude")
     expect(widget.button("1 new comment")).to_be_visible()
@@ -45,7 +46,8 @@ def test_socket_rests_out_of_view_and_what_was_missed_is_caught_up(visit, news, 
     host_element.evaluate("node => (node.style.marginTop = '5000px')")
     wait_for_socket(widget.page, "CLOSED")
     post(news, "while away")
-    lia.post(f"/comments/{rude.id}/remove")
+    for comment in [rude, seen]:
+        lia.post(f"/comments/{comment.id}/remove")
     host_element.scroll_into_view_if_needed()
     widget.button("1 new comment").click()
 

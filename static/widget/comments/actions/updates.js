@@ -74,13 +74,18 @@ export function watch(actions) {
 
   async function catchUp() {
     if (!interrupted && Date.now() - started < FRESH_MS) return;
+    const shown = thread.trees.flatMap((tree) => [...tree.entries.keys()]);
     const screen = await thread.fetchPage("new").catch(() => {});
     if (!screen) return;
-    const comments = screen.comments.filter(({ id }) => !thread.gone.has(id));
+    const comments = screen.comments.filter(({ id, author }) => !author || !thread.gone.has(id));
     const added = comments
       .filter(({ created }) => Date.parse(created) > started - FRESH_MS)
       .sort((a, b) => (a.id < b.id ? -1 : 1));
-    onframe({ added, changed: comments, count: screen.count });
+    // Only a screen that leaves nothing out can show that a comment has gone.
+    const whole = !screen.more && !screen.comments.some(({ more }) => more);
+    const present = new Set([...comments.map(({ id }) => id), ...changes.own.keys()]);
+    const removed = whole ? shown.filter((id) => !present.has(id)) : [];
+    onframe({ added, changed: comments, removed, count: screen.count });
   }
 
   /** Unheard, a waiting comment could be removed. */
