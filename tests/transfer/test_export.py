@@ -1,16 +1,21 @@
 """Moving out whole, and moving back in from a file that anyone could have written."""
 
+import re
+from pathlib import Path
+
 import pytest
 from django.apps import apps
+from django.urls import reverse
 
 from comments.models import Page
 from core.refusals import BadInput
+from moderation.actions import undo
 from moderation.models import LogEntry
 from sites.access import get_staff_commenter
 from sites.actions import create_site
 from sites.models import Commenter, Site
 from tests.cast import as_object, set_rules
-from tests.transfer.files import export, hubbub, load, parse
+from tests.transfer.files import LAUNCH, export, hubbub, load, parse
 from transfer import restoring, tables
 from transfer.erasing import delete_site
 
@@ -63,6 +68,16 @@ def test_no_table_or_field_is_forgotten():
     for table in tables.TABLES:
         left = {field.name for field in table.model._meta.fields} - {"site", *table.names.split()}
         assert left == set(FIELDS_NOT_EXPORTED[table.kind].split()), table.kind
+
+
+def test_the_manual_has_every_field_and_an_example_that_imports(news, read):
+    manual = (Path(__file__).parents[2] / "docs/export.md").read_text()
+    rows = dict(re.findall(r"^\| `(\w+)` \| (.*) \|$", manual, re.MULTILINE))
+
+    for table in tables.TABLES:
+        assert set(table.names.split()) <= set(re.findall(r"\w+", rows[table.kind])), table.kind
+    load(news, manual.split("```json\n")[1].split("```")[0].encode())
+    assert read(news, LAUNCH).texts == ["Liftoff!"]
 
 
 def emptied(site):
@@ -199,6 +214,17 @@ def test_a_line_that_its_model_would_refuse_stops_the_import(busy, blog):
             load(blog, changed(busy, kind, **fields))
 
     assert export(blog) == before
+
+
+def test_a_restored_act_is_marked_and_cannot_be_undone(busy, staff, person):
+    exported = export(busy)
+    site = emptied(busy)
+    load(site, exported)
+    lia = person(site, "Lia", role="moderator").commenter
+
+    assert [undo(moderator=lia, entry=entry) for entry in LogEntry.objects.all()] == [None, None]
+    log = staff(site, "owner").get(reverse("admin:moderation_logentry_changelist"))
+    assert "imported" in log.text
 
 
 def test_a_site_in_use_keeps_its_rules(busy):

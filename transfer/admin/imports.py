@@ -24,7 +24,8 @@ from transfer.tasks import enqueue_import
 class ImportJobAdmin(SiteScopedAdmin):
     roles = OWNERS
     form = UploadForm
-    list_display = ("file_name", "site_id", "status", "created")
+    list_display = ("file_name", "site", "status", "created")
+    list_select_related = ("site",)
 
     def get_urls(self) -> list[URLPattern]:
         pages = {"export": ExportPage, "delete_site": DeletePage}
