@@ -1,14 +1,17 @@
 """What load balancers and monitors ask."""
 
+import asyncio
+
 import msgspec
 
 from core import postgres, threads
 from core.hot import Request, Response, get, json_response
-from core.outages import REDIS_OUTAGES
+from core.outages import REDIS_OUTAGES, refuse_outage
 from core.redis import get_async_redis
 from core.schema import Operation
 from hubbub.monitoring import METRICS_TYPE, check_may_read_metrics, render_metrics
 
+READY_SECONDS = 2
 NO_STORE = {"Cache-Control": "no-store"}
 
 
@@ -21,7 +24,11 @@ async def liveness(_request: Request) -> Response:
 
 
 async def readiness(_request: Request) -> Response:
-    await postgres.fetch("SELECT 1")
+    try:
+        # Shielded, because cancelling a query waits for the very server that is not answering.
+        await asyncio.wait_for(asyncio.shield(postgres.fetch("SELECT 1")), READY_SECONDS)
+    except TimeoutError as error:
+        raise refuse_outage(error) from error
     try:
         has_redis = await get_async_redis().ping()
     except REDIS_OUTAGES:

@@ -153,6 +153,11 @@ def test_postgresql_is_away(stage, crowd, wait_for):
     assert stage.up.children("web") == workers
 
 
+def test_postgresql_hangs(stage, crowd):
+    with outage(stage.install, "postgres", signal.SIGSTOP):
+        assert stage.room.anon.get("/healthz").status_code == 503
+
+
 def test_celery_is_killed(stage, wait_for):
     room, video = stage.room, stage.room.start_video()
     fans = (Visitor(room.url, f"127.0.1.{number}") for number in itertools.cycle(range(1, 250)))
