@@ -49,7 +49,7 @@ def discard(element: Element, source: Source) -> None:
 
 def get_name(element: Element) -> str:
     """Its name without namespace or prefix, declared or not."""
-    return _strip_prefix(element.tag)
+    return _strip_prefix(str(element.tag))
 
 
 def is_true(text: str | None) -> bool:
@@ -57,8 +57,8 @@ def is_true(text: str | None) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _strip_prefix(tag: object) -> str:
-    return str(tag).rpartition("}")[2].rpartition(":")[2]
+def _strip_prefix(tag: str) -> str:
+    return tag.rpartition("}")[2].rpartition(":")[2]
 
 
 def _read_chunks(source: Source) -> Iterator[bytes]:
