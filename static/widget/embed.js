@@ -1,4 +1,6 @@
-/** The script that host pages load. It defines the elements, and fetches each one's code on demand. */
+/**
+ * The script that host pages load. It defines the elements, and fetches each one's code on demand.
+ */
 
 /**
  * Fills an element's shadow root, and returns what undoes that.

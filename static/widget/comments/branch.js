@@ -11,7 +11,10 @@ export class Branch {
   moreRow;
   /** @type {import("./tree.js").Tree} */
   tree = /** @type {any} */ (undefined);
-  /** Whose replies these are; none at the top level. @type {import("./shapes.js").Comment | undefined} */
+  /**
+   * Whose replies these are; none at the top level.
+   * @type {import("./shapes.js").Comment | undefined}
+   */
   above;
 
   /** @param {import("./thread.js").Thread} thread */

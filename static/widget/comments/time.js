@@ -1,4 +1,7 @@
-/** @type {[Intl.RelativeTimeFormatUnit, number, number][]} A unit, its minutes, and how many to count. */
+/**
+ * A unit, its minutes, and how many to count.
+ * @type {[Intl.RelativeTimeFormatUnit, number, number][]}
+ */
 const UNITS = [
   ["minute", 1, 60],
   ["hour", 60, 24],

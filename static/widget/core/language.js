@@ -8,7 +8,10 @@ import { api } from "./api.js";
  * @typedef {(key: string, values?: Record<string, string | number>) => string} Translate
  */
 
-/** The language to speak in an element: its own, its page's or the browser's. @param {Element} host */
+/**
+ * The language to speak in an element: its own, its page's or the browser's.
+ * @param {Element} host
+ */
 export function languageOf(host) {
   const tag = host.closest("[lang]")?.getAttribute("lang") || navigator.language;
   return /^(de|fr|es|ja|ar)(?![a-z])/.exec(tag.toLowerCase())?.[0] ?? "en";

@@ -4,7 +4,7 @@ const FIRST_DELAY_MS = 1000;
 const LONGEST_DELAY_MS = 30000;
 
 /**
- * Milliseconds to wait after so many failures: growing, and random, so a crowd does not return at once.
+ * Milliseconds to wait after so many failures: random, so that a crowd does not return at once.
  * @param {number} failures
  */
 export function retryDelay(failures) {

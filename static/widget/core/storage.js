@@ -1,4 +1,6 @@
-/** Local storage that carries on in memory, for the page's lifetime, when the browser refuses it. */
+/**
+ * Local storage that carries on in memory, for the page's lifetime, when the browser refuses it.
+ */
 
 /** @type {Map<string, unknown>} */
 const unsaved = new Map();

@@ -2,7 +2,10 @@ import { fill, h } from "./dom.js";
 import { languageOf } from "./language.js";
 import themeSheet from "./theme.css" with { type: "css" };
 
-/** Add style sheets to a shadow root, once. @param {ShadowRoot} root @param {CSSStyleSheet[]} sheets */
+/**
+ * Add style sheets to a shadow root, once.
+ * @param {ShadowRoot} root @param {CSSStyleSheet[]} sheets
+ */
 export function adopt(root, ...sheets) {
   root.adoptedStyleSheets = [...new Set([...root.adoptedStyleSheets, ...sheets])];
 }

@@ -34,12 +34,12 @@ def test_one_request_paints_names_badges_and_times(page, host, news, server):
 
 
 def test_header_and_count_link_agree_and_more_shows_each_comment_once(page, host, news, post):
-    fill_page(news, [(f"comment {n}", None, {}) for n in range(125)])
+    fill_page(news, [(f"comment {n}", None, {}) for n in range(170)])
     page.goto(host('<hubbub-count site="news.org" page="p9"></hubbub-count>' + element(sort="new")))
     widget = Widget(page)
-    expect(widget.heading).to_have_text("125 comments")
-    expect(page.locator("hubbub-count")).to_have_text("125 comments")
-    assert widget.texts.count() < 125
+    expect(widget.heading).to_have_text("170 comments")
+    expect(page.locator("hubbub-count")).to_have_text("170 comments")
+    assert widget.texts.count() < 170
 
     post(news, "arrives meanwhile")
     while widget.button("Show more comments").count():
@@ -47,7 +47,7 @@ def test_header_and_count_link_agree_and_more_shows_each_comment_once(page, host
         widget.button("Show more comments").click()
         expect(widget.texts).not_to_have_count(shown)
 
-    assert widget.texts.all_inner_texts() == [f"comment {n}" for n in reversed(range(125))]
+    assert widget.texts.all_inner_texts() == [f"comment {n}" for n in reversed(range(170))]
 
 
 def test_sort_is_remembered(visit, news):

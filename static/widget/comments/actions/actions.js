@@ -1,4 +1,6 @@
-/** Taking part: all that depends on who the reader is, or that changes a thread once it is shown. */
+/**
+ * Taking part: all that depends on who the reader is, or that changes a thread once it is shown.
+ */
 
 import { adopt, fill, h, recall, remember, translator } from "../../core/core.js";
 import { explainer, forms, joinSession } from "../../core/reader.js";
@@ -25,6 +27,7 @@ export class Actions {
   editWindowSeconds = 0;
   /** @type {string | undefined} */
   #token;
+  #fetching = Promise.resolve();
   /** Votes go out in the order they were cast. */
   #voting = Promise.resolve();
 
@@ -66,7 +69,7 @@ export class Actions {
 
   /**
    * Read a draft or, given one or null, save or forget it.
-   * @param {string} name "" for the main box, else a comment's id, with "edit:" before it for an edit.
+   * @param {string} name "" for the main box, "ID" for a reply, "edit:ID" for an edit.
    * @param {Draft?} [draft]
    * @returns {Draft?}
    */
@@ -81,7 +84,10 @@ export class Actions {
     return !!this.session.user && comment.author?.id == this.session.user.id;
   }
 
-  /** Add what depends on the reader to a comment that has just been painted. @param {Entry} entry */
+  /**
+   * Add what depends on the reader to a comment that has just been painted.
+   * @param {Entry} entry
+   */
   decorate(entry) {
     const { id, state } = entry.comment;
     entry.arrows.forEach((arrow, down) => {
@@ -161,11 +167,14 @@ export class Actions {
   }
 
   async #loadMine() {
+    await this.session.ready;
+    if (this.session.token != this.#token) this.#fetching = this.#fetchMine();
+    await this.#fetching;
+  }
+
+  async #fetchMine() {
     const { session, thread } = this;
-    await session.ready;
-    const { token } = session;
-    if (token == this.#token) return;
-    this.#token = token;
+    const token = (this.#token = session.token);
     this.votes = {};
     this.changes.forgetOwn();
     const query = { site: thread.site, page: thread.page };

@@ -1,4 +1,6 @@
-/** Applies a change to every view of a thread, whether the reader made it or the server told of it. */
+/**
+ * Applies a change to every view of a thread, whether the reader made it or the server told of it.
+ */
 
 /** @import { Entry } from "../entry.js" */
 /** @import { Comment } from "../shapes.js" */
@@ -54,7 +56,10 @@ export class Changes {
     this.learnOwn([comment]);
   }
 
-  /** The reader has deleted or removed this. @param {Entry} entry @param {Comment["state"]} state */
+  /**
+   * The reader has deleted or removed this.
+   * @param {Entry} entry @param {Comment["state"]} state
+   */
   hide({ comment, list }, state) {
     this.#count(comment.id, state);
     if (list.firstChild) this.update({ ...comment, state, author: null, html: "", pinned: false });
@@ -90,7 +95,10 @@ export class Changes {
     if (visible > thread.count && !thread.trees[0].moreRow) thread.setCount(visible);
   }
 
-  /** Keep the count right until the server's own arrives. @param {string} id @param {string} state */
+  /**
+   * Keep the count right until the server's own arrives.
+   * @param {string} id @param {string} state
+   */
   #count(id, state) {
     const before = this.find(id)[0]?.comment.state;
     this.thread.setCount(this.thread.count + +(state == "visible") - +(before == "visible"));

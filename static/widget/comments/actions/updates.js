@@ -1,4 +1,7 @@
-/** While a thread is in view: edits and removals apply in place, and new comments wait to be asked for. */
+/**
+ * While a thread is in view: edits and removals apply in place, and new comments wait to be asked
+ * for.
+ */
 
 import { fill, h } from "../../core/core.js";
 import { connect } from "../../core/reader.js";

@@ -14,7 +14,10 @@ export function compose(actions) {
   editor(actions, box, field, { name: "", label: "post", send: poster(actions) });
 }
 
-/** Open a reply box under a comment, and return its field. @param {Actions} actions @param {Entry} entry */
+/**
+ * Open a reply box under a comment, and return its field.
+ * @param {Actions} actions @param {Entry} entry
+ */
 export function reply(actions, entry) {
   const { id, author } = entry.comment;
   /** @type {HTMLTextAreaElement?} */
@@ -28,7 +31,10 @@ export function reply(actions, entry) {
   return field;
 }
 
-/** Put an editor in the place of a comment's words. @param {Actions} actions @param {Entry} entry */
+/**
+ * Put an editor in the place of a comment's words.
+ * @param {Actions} actions @param {Entry} entry
+ */
 export async function edit(actions, entry) {
   const { session, thread, changes } = actions;
   const path = `comments/${entry.comment.id}`;
