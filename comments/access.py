@@ -9,13 +9,14 @@ from comments.ids import merged_id, no_such_comment, split_id
 from comments.keys import is_on_hosts, is_url
 from comments.models import Comment, Page, is_closed
 from core.refusals import BadInput, Forbidden
+from core.sql import execute
 from sites.models import Commenter, Site
 
 _FIND_PAGE = "SELECT page_id FROM comments_pagekey WHERE site_id = %s AND key = %s"
 
 
 def find_page_id(site_id: str, key: str) -> str | None:
-    rows = tree.execute(_FIND_PAGE, [site_id, key])
+    rows = execute(_FIND_PAGE, [site_id, key])
     return rows[0][0] if rows else None
 
 

@@ -17,6 +17,7 @@ from comments import events, tree
 from comments.ids import COMMENT_ID_LENGTH, join_id, root_id, split_id
 from comments.models import MAX_COMMENTS_PER_PAGE, ROOT_PATH, STEP_LENGTH, Comment, Page, child_path
 from core.ids import is_id
+from core.sql import execute
 from sites.models import State
 
 
@@ -165,7 +166,7 @@ def _number(comments: Sequence[NewComment], pages: dict[str, Page]) -> None:
 
 
 def _read_nodes(ids: Iterable[str], pages: Iterable[str]) -> dict[str, _Node]:
-    rows = tree.execute(_READ_NODES, [list(ids), list(pages)])
+    rows = execute(_READ_NODES, [list(ids), list(pages)])
     return {comment_id: _Node(*node) for comment_id, *node in rows}
 
 
@@ -179,4 +180,4 @@ def _copy(comments: Sequence[NewComment], nodes: dict[str, _Node], pages: dict[s
 
 
 def _update(sql: str, rows: Sequence[tuple[object, ...]]) -> list[tuple[str, str, bool]]:
-    return tree.execute(sql, [list(column) for column in zip(*rows, strict=True)])
+    return execute(sql, [list(column) for column in zip(*rows, strict=True)])

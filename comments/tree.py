@@ -1,13 +1,12 @@
 """Changing a page's tree. All of it happens inside a transaction, under `lock_page`."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
-
-from django.db import connection
+from typing import NamedTuple
 
 from comments.ids import no_such_comment, root_id
 from comments.models import MAX_COMMENTS_PER_PAGE, MAX_DEPTH, Comment, page_scope
 from core.refusals import BadInput, Forbidden, Unavailable
+from core.sql import execute
 from sites.models import State
 
 _CHANGING = ("state", "reason", "text", "html", "score", "edited", "pinned", "replies")
@@ -46,12 +45,6 @@ class LockedPage(NamedTuple):
     last_number: int
     closed: bool
     created: datetime
-
-
-def execute(sql: str, params: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return list(cursor.fetchall())
 
 
 def lock_page(page_id: str, *, visible: int = 0, numbers: int = 0) -> LockedPage:

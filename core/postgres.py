@@ -1,7 +1,6 @@
 """Prepared reads on the event loop, for routes that cannot afford a thread and the ORM."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,6 +8,8 @@ import psycopg
 from django.conf import settings
 from django.db import connections
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
+
+from core.sql import Params
 
 POOL_SIZE = 4
 # A prepared statement's plan is made for the average page, which is tiny, so a scan or a sort looks
@@ -19,9 +20,6 @@ _PLANNER = """
 """
 
 _pools: WeakKeyDictionary[asyncio.AbstractEventLoop, AsyncConnectionPool] = WeakKeyDictionary()
-
-
-Params = Sequence[Any] | Mapping[str, Any]
 
 
 async def fetch(sql: str, params: Params = ()) -> list[tuple[Any, ...]]:

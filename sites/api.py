@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from core.api import ApiView
 from sites import sessions, tokens
 from sites.access import check_origin, get_site
-from sites.models import Badge, Commenter, Token
+from sites.models import Badge, Commenter
 
 
 class _NeedsToken(AutoSchema):
@@ -31,7 +31,7 @@ class SiteView(ApiView):
             check_origin(self.commenter.site, self.origin)
 
     @cached_property
-    def session(self) -> Token:
+    def session(self) -> tokens.Session:
         return tokens.get_token(self.token)
 
     @property
@@ -57,7 +57,7 @@ class SessionSerializer(serializers.Serializer[Any]):
     user = UserSerializer()
 
 
-class CurrentSessionSerializer(serializers.Serializer[Token]):
+class CurrentSessionSerializer(serializers.Serializer[tokens.Session]):
     expires = serializers.DateTimeField()
     user = UserSerializer(source="commenter")
 

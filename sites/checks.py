@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db import transaction
 from django.utils import timezone
 
 from core.refusals import BadInput, Forbidden, Refusal
 from core.splits import update
+from core.sql import execute
 from core.text import clean_text
 from sites import limits, spam
 from sites.access import check_not_banned
@@ -24,6 +24,15 @@ from sites.words import find_word
 GUESTS_PER_ADDRESS = 3
 
 _LINK = re.compile(r"https?:|\bwww\.|\]\(|\]:|<[a-z][a-z0-9+.-]{1,31}:|<[^\s<>@]+@", re.IGNORECASE)
+# Skipping locked rows, two batches with the same people cannot deadlock.
+_WELCOME = """
+    UPDATE sites_commenter SET is_newcomer = false
+    WHERE site_id = %(site)s AND id = ANY(ARRAY(
+        SELECT id FROM sites_commenter WHERE site_id = %(site)s AND id = ANY(%(ids)s::text[])
+        FOR UPDATE SKIP LOCKED
+    ))
+    RETURNING id
+"""
 
 
 @dataclass
@@ -164,8 +173,4 @@ def _note_posters(posts: Sequence[tuple[Draft, Verdict]]) -> None:
         if commenter.is_guest and commenter.address_hash != draft.address_hash:
             update(commenter, address_hash=draft.address_hash, address_seen=timezone.now())
     for site_id, ids in published.items():
-        rows = Commenter.objects.filter(site_id=site_id, id__in=ids, is_newcomer=True)
-        # Skipping locked rows, two batches with the same people cannot deadlock.
-        free = rows.select_for_update(skip_locked=True).values("id")
-        with transaction.atomic(savepoint=False):
-            rows.filter(id__in=free).update(is_newcomer=False)
+        execute(_WELCOME, {"site": site_id, "ids": list(ids)})

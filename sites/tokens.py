@@ -7,10 +7,11 @@ from base64 import urlsafe_b64encode
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils import timezone
 
+from core import sql
 from core.refusals import BadToken
 from sites.access import get_staff_role
 from sites.models import Account, Commenter, Provider, Site, Token
@@ -21,13 +22,22 @@ LIFETIME = timedelta(days=365)
 
 # The site's name leads, so that looking a token up goes to one shard.
 _TOKEN = re.compile(r"([a-z0-9.-]{1,100})_[0-9a-f]{48}")
-# Written out, because every write starts here and the ORM would take longer than the database.
-_SITE = "SELECT * FROM sites_site WHERE name = %s"
-_BEARERS = """
-    SELECT c.*, t.digest, t.moderates, t.created AS issued, t.expires
-    FROM sites_token t JOIN sites_commenter c ON c.id = t.commenter_id AND c.site_id = t.site_id
-    WHERE t.site_id = %s AND t.digest = ANY(%s) AND t.expires > %s
-"""
+_SITE = f"SELECT {sql.columns(Site)} FROM sites_site WHERE name = %s"  # noqa: S608
+_BEARERS = f"""
+    SELECT {sql.columns(Commenter)}, digest, moderates, t.created, expires
+    FROM sites_token t JOIN sites_commenter ON id = commenter_id
+        AND sites_commenter.site_id = t.site_id
+    WHERE t.site_id = %s AND digest = ANY(%s::text[]) AND expires > %s
+"""  # noqa: S608
+
+
+class Session(NamedTuple):
+    """What a good token stands for."""
+
+    commenter: Commenter
+    digest: str
+    created: datetime
+    expires: datetime
 
 
 class Issued(NamedTuple):
@@ -51,47 +61,45 @@ def issue_token(commenter: Commenter) -> Issued:
     return Issued(token, row.expires)
 
 
-def revoke_token(token: Token) -> None:
-    Token.objects.filter(site_id=token.site_id, digest=token.digest).delete()
+def revoke_token(session: Session) -> None:
+    Token.objects.filter(site_id=session.commenter.site_id, digest=session.digest).delete()
 
 
-def get_token(token: str) -> Token:
-    bearer: Any = get_commenter(token)
-    return Token(
-        digest=bearer.digest,
-        site=bearer.site,
-        commenter=bearer,
-        moderates=bearer.moderates,
-        created=bearer.issued,
-        expires=bearer.expires,
-    )
+def get_token(token: str) -> Session:
+    if (session := _find([token]).get(token)) is None:
+        raise bad_token()
+    return session
 
 
 def get_commenter(token: str) -> Commenter:
-    if (commenter := get_commenters([token]).get(token)) is None:
-        raise bad_token()
-    return commenter
+    return get_token(token).commenter
 
 
 def get_commenters(tokens: Iterable[str]) -> dict[str, Commenter]:
     """Bad tokens are left out; `bad_token()` is the answer to them."""
+    return {token: session.commenter for token, session in _find(tokens).items()}
+
+
+def bad_token() -> BadToken:
+    return BadToken("bad_token", "Sign in first: the token is missing, expired or revoked.")
+
+
+def _find(tokens: Iterable[str]) -> dict[str, Session]:
     by_site: dict[str, dict[str, str]] = defaultdict(dict)
     for token in tokens:
         if match := _TOKEN.fullmatch(token):
             by_site[match[1]][_digest(token)] = token
     found = {}
     for name, digests in by_site.items():
-        for site in Site.objects.raw(_SITE, [name]):
-            bearers: Any = Commenter.objects.raw(_BEARERS, [name, list(digests), timezone.now()])
-            for bearer in bearers:
-                bearer.site = site
-                bearer.role = _current_role(bearer) if bearer.moderates else ""
-                found[digests[bearer.digest]] = bearer
+        for site_row in sql.execute(_SITE, [name]):
+            site = sql.load(Site, site_row)
+            rows = sql.execute(_BEARERS, [name, list(digests), timezone.now()])
+            for *row, digest, moderates, created, expires in rows:
+                commenter = sql.load(Commenter, row)
+                commenter.site = site
+                commenter.role = _current_role(commenter) if moderates else ""
+                found[digests[digest]] = Session(commenter, digest, created, expires)
     return found
-
-
-def bad_token() -> BadToken:
-    return BadToken("bad_token", "Sign in first: the token is missing, expired or revoked.")
 
 
 def _current_role(commenter: Commenter) -> str:

@@ -18,6 +18,7 @@ from comments.models import Comment
 from comments.shapes import present, to_row
 from core.refusals import BadInput
 from core.splits import update
+from core.sql import execute
 from core.text import clean_text
 from sites.checks import Draft, Verdict, check_post
 from sites.models import Commenter, Reason, State
@@ -60,7 +61,7 @@ def post_comment(
     request_key = _digest(commenter, idempotency_key) if idempotency_key else None
     if not page_id:
         access.check_key_on_site(site, key)
-    elif request_key and (sent := tree.execute(_BY_REQUEST, {"page": page_id, "key": request_key})):
+    elif request_key and (sent := execute(_BY_REQUEST, {"page": page_id, "key": request_key})):
         return access.get_comment(site.name, sent[0][0])
     parent_id = _find_parent_id(site.name, page_id, parent) if parent else None
     verdict, html = _check_text(Draft(commenter, text, address))
@@ -150,7 +151,7 @@ def _find_repeated(comment: Comment) -> str | None:
         "parent": comment.parent_id,
         "text": comment.text,
     }
-    rows = tree.execute(_REPEATED, params)
+    rows = execute(_REPEATED, params)
     return rows[0][0] if rows else None
 
 
