@@ -58,7 +58,18 @@ Answers = dict[_Post, LiveComment | Refusal]
 
 def post_comments(submissions: Sequence[Submission]) -> list[LiveComment | Refusal]:
     """An answer for each submission. The comments are committed when this returns."""
-    admitted = _admit(submissions)
+    return _post_all(_admit(submissions))
+
+
+def post_comment(*, author: Commenter, video: Video, text: str) -> LiveComment:
+    """For a caller that knows the author, and so needs no token."""
+    [answer] = _post_all([_Post(Submission(video.id, "", text), author, video, None)])
+    if isinstance(answer, Refusal):
+        raise answer
+    return answer
+
+
+def _post_all(admitted: Sequence[_Post | Refusal]) -> list[LiveComment | Refusal]:
     posts = list(dict.fromkeys(each for each in admitted if isinstance(each, _Post)))
     answers: Answers = {}
     comments = _compose(_check(_recall(posts, answers), answers))
