@@ -15,7 +15,8 @@ def execute(sql: str, params: Params) -> list[tuple[Any, ...]]:
     """Run a statement that returns rows, on Django's connection and in its transaction."""
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
-        return cursor.fetchall()
+        rows: list[tuple[Any, ...]] = cursor.fetchall()
+    return rows
 
 
 def columns(model: type[models.Model]) -> str:

@@ -16,6 +16,7 @@ from hypothesis import settings as hypothesis
 
 from core import citus, memory
 from core.redis import get_redis
+from tests.cluster import rebuild_tables
 
 pytest_plugins = ["tests.cast"]
 
@@ -47,23 +48,13 @@ def wait_for():
     return wait_until
 
 
-def set_up_cluster():
-    """A new database would lack the workers, so the given one is emptied and used."""
-    if not connection.settings_dict["NAME"].startswith("test"):
-        pytest.exit("The tests empty the Citus database, so its name must start with 'test'.")
-    with connection.cursor() as cursor:
-        if tables := connection.introspection.table_names():
-            cursor.execute(f"DROP TABLE {', '.join(tables)} CASCADE")
-    call_command("migrate", verbosity=0)
-    call_command("distribute")
-
-
 @pytest.fixture(scope="session")
 def django_db_setup(django_test_environment, django_db_blocker):
     """Replaces pytest-django's own: the server's threads must see what a test has written."""
     with django_db_blocker.unblock():
         if citus.is_citus():
-            set_up_cluster()
+            rebuild_tables()
+            call_command("distribute")
         else:
             connection.close()
             connection.close_pool()

@@ -2,8 +2,7 @@
 
 from hubbub.settings.base import PUBLIC_HOST, env
 
-DATABASES = {"default": env.db_url("DATABASE_URL", engine="django.db.backends.postgresql")}
-DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+DATABASES = {"default": env.db_url("DATABASE_URL", engine="core.database")}
 DATABASES["default"]["OPTIONS"] = {
     "connect_timeout": 2,
     # A server that has left the network is noticed in seconds, not in hours.
