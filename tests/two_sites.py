@@ -232,6 +232,8 @@ class World:
     def reset(self):
         now = self.dump()
         with transaction.atomic(), connection.cursor() as cursor:
+            # Citus needs this to change split and whole tables together; PostgreSQL ignores it.
+            cursor.execute("SET LOCAL citus.multi_shard_modify_mode TO 'sequential'")
             for table in (table for table in now if now[table] != self.start[table]):
                 cursor.execute(f"DELETE FROM {table}")
                 with cursor.copy(f"COPY {table} FROM STDIN") as copy:
