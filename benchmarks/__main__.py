@@ -20,7 +20,8 @@ RUNS = {
     "audience": ["fanout", "--viewers=50000", "--workers=4"],
     "chat": ["chat"],
     "imports": ["imports"],
-    "admin": ["admin"],
+    "survey": ["survey"],
+    "small_survey": ["survey", "--sites=50", "--comments=5000", "--slowest=3"],
     "widget_size": ["widget_size"],
     "spam": ["spam"],
 }
