@@ -39,7 +39,8 @@ class Authors:
                 continue
             author = named.get(comment.author) or Author(comment.author)
             comment.name = author.name = tidy_name(comment.name or author.name) or NAMELESS
-            comment.badge = comment.badge or (Badge.MEMBER if comment.author else Badge.GUEST)
+            plain = Badge.MEMBER if comment.author else Badge.GUEST
+            comment.badge = comment.badge or author.badge or plain
             comment.reason = Reason.IMPORT if comment.state == State.HELD else ""
             # Guests who share a name are not one person, so each comment has a guest of its own.
             comment.author = self._subject(comment.author or f"guest {comment.source_id}")

@@ -4,7 +4,7 @@ The whole file is read and checked before the first write, so a bad file changes
 every step adds only what is missing, so an interrupted import is finished by running it again.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, nullcontext
 from copy import copy
 from datetime import UTC, datetime, timedelta
@@ -13,7 +13,6 @@ from typing import IO
 from django.utils import timezone
 
 from comments import models
-from core.refusals import BadInput
 from core.text import clean_text
 from moderation.upkeep import note_import
 from sites.models import Site, State
@@ -23,8 +22,8 @@ from transfer.bodies import MAX_BODY_CHARACTERS, MAX_TAGS, is_too_long
 from transfer.files import open_source
 from transfer.loading import Extras, Loader, split_batches
 from transfer.locks import lock_site
-from transfer.pages import find_pages, save_pages
-from transfer.places import Place, Places
+from transfer.pages import check_room, find_pages, save_pages
+from transfer.places import Places
 from transfer.plan import plan
 from transfer.prefixes import Prefixes
 from transfer.readers import HUBBUB, get_format
@@ -100,7 +99,7 @@ class _Import:
         places = Places(Prefixes(prefixes, home), site.hosts, report).gather(spool.read_pages())
         for batch in batched(places):
             find_pages(site.name, batch, report)
-            _check_room(batch)
+        check_room(places)
 
         extras.start()
         for batch in batched([] if report.dry_run else places):
@@ -145,13 +144,3 @@ class _Import:
         if (now := (stage, int(100 * share))) != self.shown:
             self.shown = now
             self.progress(*now)
-
-
-def _check_room(places: Sequence[Place]) -> None:
-    for place in places:
-        if place.comments > models.MAX_COMMENTS_PER_PAGE:
-            raise BadInput(
-                "page_full",
-                f"{place.keys[0]} has more than the {models.MAX_COMMENTS_PER_PAGE:,} comments"
-                " that a page holds.",
-            )

@@ -1,5 +1,6 @@
 """Finding or making the site's page for each place."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from django.db import IntegrityError, transaction
@@ -8,10 +9,12 @@ from django.utils import timezone
 from comments import bulk, events
 from comments.actions import update_page
 from comments.ids import PAGE_ID_LENGTH, derive_page_id
-from comments.models import Page, PageKey
+from comments.models import MAX_COMMENTS_PER_PAGE, Page, PageKey
 from core.ids import random_id
+from core.refusals import BadInput
 from transfer.places import Place
 from transfer.report import Report
+from transfer.rows import batched
 
 ATTEMPTS = 3
 
@@ -28,6 +31,22 @@ def find_pages(site_id: str, places: Sequence[Place], report: Report | None) -> 
         if report and len(ids) > 1:
             report.note(place.keys[0], "Two pages here already; merge them in the admin")
     return used
+
+
+def check_room(places: Sequence[Place]) -> None:
+    """Several places may lead to one stored page, whose removed comments take room too."""
+    sizes: Counter[str] = Counter()
+    for ids in batched({place.id for place in places if place.id}):
+        sizes.update(dict(Page.objects.filter(id__in=ids).values_list("id", "last_number")))
+    for place in places:
+        page = place.id or place.keys[0]
+        sizes[page] += place.new_comments
+        if sizes[page] > MAX_COMMENTS_PER_PAGE:
+            raise BadInput(
+                "page_full",
+                f"{place.keys[0]} would have more than the {MAX_COMMENTS_PER_PAGE:,} comments"
+                " that a page holds.",
+            )
 
 
 def save_pages(site_id: str, places: Sequence[Place]) -> None:

@@ -31,6 +31,7 @@ class Place:
     sources: list[str] = field(default_factory=list)
     """The file's pages that end up here."""
     comments: int = 0
+    new_comments: int = 0
     earlier_id: str = ""
     """The page that an earlier import put some of these comments on."""
     id: str = ""
@@ -81,6 +82,7 @@ class Places:
                 place.keys.append(key)
         place.sources.append(page.key)
         place.comments += used.comments
+        place.new_comments += used.new_comments
         if used.first and not page.created:
             place.created = min(used.first, place.created or used.first)
         if used.stored_id and not place.earlier_id:

@@ -32,6 +32,7 @@ class Author(Struct, array_like=True):
 
     key: str
     name: str = ""
+    badge: str = ""
     banned_until: datetime | None = None
     trusted: bool = False
 

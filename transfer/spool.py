@@ -38,9 +38,11 @@ _INDEXES = """
     CREATE INDEX comments_by_source ON comments (source_id);
 """
 _PAGES = """
-    SELECT pages.data, ifnull(used.comments, 0), used.first, ifnull(used.stored, '')
+    SELECT pages.data, ifnull(used.comments, 0), ifnull(used.new, 0), used.first,
+        ifnull(used.stored, '')
     FROM pages LEFT JOIN (
-        SELECT page, count(*) AS comments, min(created) AS first, min(stored.id) AS stored
+        SELECT page, count(*) AS comments, sum(stored.id IS NULL) AS new,
+            min(created) AS first, min(stored.id) AS stored
         FROM comments LEFT JOIN stored USING (source_id) GROUP BY page
     ) AS used ON used.page = pages.key
     ORDER BY 2 DESC, pages.rowid
@@ -71,6 +73,7 @@ _decode_comment = msgspec.msgpack.Decoder(Comment).decode
 class UsedPage(NamedTuple):
     page: Page
     comments: int
+    new_comments: int
     first: datetime | None
     stored_id: str
     """The id of one of its comments that the site already has."""
@@ -135,9 +138,9 @@ class Spool:
 
     def read_pages(self) -> Iterator[UsedPage]:
         """The busiest first."""
-        for data, comments, first, stored_id in self.execute(_PAGES):
+        for data, comments, new, first, stored_id in self.execute(_PAGES):
             time = None if first is None else datetime.fromtimestamp(first, UTC)
-            yield UsedPage(_decode_page(data), comments, time, stored_id)
+            yield UsedPage(_decode_page(data), comments, new, time, stored_id)
 
     def set_places(self, places: Iterable[tuple[int, str]]) -> None:
         self.database.executemany("UPDATE pages SET place = ? WHERE key = ?", places)

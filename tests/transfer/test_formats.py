@@ -119,6 +119,12 @@ def test_commento(news, read):
     assert (reply.parent, reply.author.name) == (first.id, "Anonymous")
 
 
+def test_commento_marks_a_deleted_comment_by_its_text_alone(news, read):
+    load(news, sample("commento.json").replace(b"**Liftoff!**", b"[deleted]"))
+
+    assert [c.state for c in read(news, LAUNCH).comments] == ["deleted", "visible"]
+
+
 def test_comentario(news, read):
     report = load(news, sample("comentario.json"))
 
@@ -126,6 +132,8 @@ def test_comentario(news, read):
     screen = read(news, LAUNCH)
     assert (screen.texts, screen.closed) == (["Liftoff!", "Très beau"], True)
     assert [(c.author.name, c.pinned) for c in screen.comments] == [("Ana", True), ("Zoë", False)]
+    assert [c.author.badge for c in screen.comments] == ["moderator", "guest"]
+    assert [person.name for person in Commenter.objects.all() if person.is_banned] == ["Ben"]
 
 
 def isso(more_columns=""):
@@ -142,7 +150,7 @@ def isso(more_columns=""):
                 (1, 1, NULL, 1590866565.5, 1, '*Lift*<b>off</b><img src=x onerror=y>', 'Ana', 4, 1),
                 (1, 2, 1, 1590866600, 2, 'Waiting', NULL, 0, 0),
                 (2, 3, NULL, 1590866700, 4, '', NULL, 0, 0),
-                (2, 4, 3, 1590866800, 1, 'Splashdown', NULL, 0, 0);
+                (2, 4, 3, 1590866800, 1, 'Splashdown', 'Zoë &amp; Cy', 0, 0);
         """)
         return database.serialize()
 
@@ -154,6 +162,7 @@ def test_isso(news, read, more_columns):
     [first] = read(news, LAUNCH).comments
     assert (first.html, first.score) == ("<p><em>Lift</em><b>off</b></p>", 3)
     assert read(news, "own-id").texts == ["", "Splashdown"]
+    assert read(news, "own-id").comments[1].author.name == "Zoë & Cy"
 
 
 def test_a_long_old_body_comes_whole_and_an_absurd_one_is_reported(news, read, anon):

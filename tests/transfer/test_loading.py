@@ -8,7 +8,8 @@ from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from comments.models import Comment, Page
+from comments.models import MAX_COMMENTS_PER_PAGE, Comment, Page
+from core.refusals import BadInput
 from sites.actions import create_site
 from sites.models import Commenter
 from tests.transfer.files import LAUNCH, content, disqus, entry, load, sample, thread
@@ -34,6 +35,19 @@ def test_running_again_adds_only_what_is_new(news, read, lia):
     screen = read(news, LAUNCH)
     assert screen.texts == ["c1", "", "c3", "c4"]
     assert [comment.depth for comment in screen.comments] == [1, 2, 3, 2]
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_a_file_that_would_overfill_a_page_is_refused_first(news, dry_run):
+    load(news, disqus(thread(), entry(1)))
+    Page.objects.update(last_number=MAX_COMMENTS_PER_PAGE - 1)
+    fitting = thread(), entry(1), entry(2), thread(2, f"{LAUNCH}/2"), entry(3, on=2)
+
+    with pytest.raises(BadInput, match="launch would have more than"):
+        load(news, disqus(*fitting, entry(4)), dry_run=dry_run)
+
+    assert (Page.objects.count(), Comment.objects.count()) == (1, 1)
+    assert load(news, disqus(*fitting), dry_run=dry_run).visible == 2
 
 
 def test_the_same_file_goes_to_two_sites(news, blog):

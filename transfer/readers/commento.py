@@ -19,7 +19,8 @@ class Commenter(Struct, rename="camel"):
     id: str = ""
     commenter_hex: str = ""
     name: str = ""
-    banned: bool = False
+    is_commenter: bool = True
+    is_moderator: bool = False
 
 
 class CommentV1(Struct, rename="camel"):
@@ -85,10 +86,14 @@ def read(source: Source) -> Iterator[Record]:
 
 
 def _read_commenter(commenter: Commenter) -> Author:
+    """A domain keeps a person out by making them read-only: neither commenter nor moderator."""
+    key = commenter.id or commenter.commenter_hex
+    may_post = commenter.is_commenter or commenter.is_moderator or key in NOBODY
     return Author(
-        key=commenter.id or commenter.commenter_hex,
+        key=key,
         name=commenter.name,
-        banned_until=FOR_GOOD if commenter.banned else None,
+        badge="moderator" if commenter.is_moderator else "",
+        banned_until=None if may_post else FOR_GOOD,
     )
 
 
@@ -96,6 +101,8 @@ def _read_v1(row: CommentV1) -> Iterator[Record]:
     url, host = row.url or row.path, row.domain or row.host
     if "://" not in url:
         url = (f"https://{host}" if host else "") + "/" + url.removeprefix("/")
+    # Commento's export leaves the flag false: only the text that it puts in shows a deletion.
+    is_deleted = row.deleted or row.markdown == "[deleted]"
     yield Page(key=url, url=url)
     yield Comment(
         key=f"commento:{row.comment_hex}",
@@ -104,7 +111,7 @@ def _read_v1(row: CommentV1) -> Iterator[Record]:
         parent="" if row.parent_hex in {"", "root"} else f"commento:{row.parent_hex}",
         author="" if row.commenter_hex in NOBODY else row.commenter_hex,
         created=parse_time(row.creation_date),
-        state="deleted" if row.deleted else STATES.get(row.state.lower(), "held"),
+        state="deleted" if is_deleted else STATES.get(row.state.lower(), "held"),
         body=row.html or row.markdown,
         markup=Markup.HTML if row.html else Markup.MARKDOWN,
         text=row.markdown,

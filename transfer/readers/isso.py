@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
+from html import unescape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -84,7 +85,7 @@ def _read_comment(row: IssoComment) -> Comment:
         source_id=stamp("isso", str(row.id), created),
         page=str(row.tid),
         parent=str(row.parent or ""),
-        name=row.author,
+        name=unescape(row.author),
         created=created,
         state=STATES.get(row.mode, "held"),
         body=row.text,

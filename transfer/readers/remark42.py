@@ -68,7 +68,7 @@ def _read_header(header: Header) -> Iterator[Record]:
 
 def _read_remark(remark: Remark) -> Iterator[Record]:
     url = remark.locator.url
-    yield Page(key=url, url=url, title=remark.title)
+    yield Page(key=url, url=url, title=unescape(remark.title))
     yield Comment(
         key=f"remark42:{remark.id}",
         source_id=f"remark42:{remark.id}",
