@@ -1,6 +1,7 @@
 """Deleting a reader's account, or a whole site. Either can be run again if it is interrupted."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from comments import actions as threads
@@ -10,9 +11,9 @@ from moderation import actions as moderation
 from moderation.reports import erase_reporter
 from notifications import actions as notifications
 from sites.models import AddressHold, Commenter, Site, SpamFilter, Token
-from transfer.jobs import delete_uploads
+from sites.models.site import new_secret
 from transfer.locks import lock_site
-from transfer.models import ImportJob
+from transfer.storage import delete_files
 
 
 def delete_account(commenter: Commenter) -> None:
@@ -34,12 +35,14 @@ def forget_ended_bans() -> None:
 
 
 def delete_site(site: Site) -> None:
-    """The site's own row goes last, so that its owner can finish an interrupted deletion."""
+    """The site's own row goes last, so that an interrupted deletion can be finished."""
     name = site.name
     with lock_site(name):
+        # Nobody knows the new secret, so nobody can sign in and post behind the purge.
+        Site.objects.filter(name=name).update(who_may_post=Site.Who.SSO, sso_secret=new_secret())
         Token.objects.filter(site_id=name).delete()
         _purge(name)
-        delete_uploads(ImportJob.objects.filter(site_id=name))
+        delete_files(Q(site_id=name))
         Site.objects.filter(name=name).delete()
         _purge(name)  # What arrived meanwhile would belong to the next site of this name.
 

@@ -1,103 +1,117 @@
-"""Running an uploaded import, and picking it up again if its worker dies."""
+"""Running an import, export or deletion, and picking it up again if its worker dies."""
 
 import logging
+from collections.abc import Callable, Iterator
 from datetime import timedelta
+from tempfile import TemporaryFile
 from typing import Any
 
 import msgspec
+from django.core.files import File
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.outages import OUTAGES
 from core.refusals import Refusal
+from transfer.erasing import delete_site
+from transfer.exporting import export_site
 from transfer.importing import import_file
 from transfer.locks import Busy, lock_site
-from transfer.models import ImportJob
+from transfer.models import DeletionJob, ExportJob, ImportJob, Job
 from transfer.prefixes import parse_pairs
 from transfer.report import one_line
+from transfer.storage import delete_file
 
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
 STALLED_AFTER = timedelta(minutes=1)
-UPLOAD_LIFETIME = timedelta(days=1)
-UNFINISHED = (ImportJob.State.WAITING, ImportJob.State.RUNNING)
+UNFINISHED = (Job.State.WAITING, Job.State.RUNNING)
 
 
-def run_job(job_id: int) -> None:
+def run_job(model: type[Job], job_id: int) -> None:
     """Safe to call twice: whoever holds the site's lock does the work."""
-    jobs = ImportJob.objects.filter(id=job_id, state__in=UNFINISHED).select_related("site")
+    jobs = _select(model, pk=job_id, state__in=UNFINISHED).select_related("site")
     if (job := jobs.first()) is None:
         return
     try:
         with lock_site(job.site_id):
             if job := jobs.first():
-                _run(job)
+                _attempt(job)
     except Busy:
         return
 
 
-def find_stalled() -> QuerySet[ImportJob]:
+def find_stalled() -> Iterator[Job]:
     """Jobs that met a busy site or an outage, or whose message or worker was lost."""
     since = timezone.now() - STALLED_AFTER
-    return ImportJob.objects.filter(state__in=UNFINISHED, updated__lt=since)
+    for model in _WORK:
+        yield from _select(model, state__in=UNFINISHED, updated__lt=since)
 
 
-def restart_job(job: ImportJob, *, prefixes: str, dry_run: bool) -> None:
-    ImportJob.objects.filter(id=job.id).exclude(state__in=UNFINISHED).exclude(file="").update(
-        prefixes=prefixes,
-        dry_run=dry_run,
-        state=ImportJob.State.WAITING,
-        attempts=0,
-        stage="",
-        percent=0,
-        result="",
-        error="",
-        updated=timezone.now(),
+def restart_job(job: Job, **fields: Any) -> None:
+    """Make a finished job wait again. One that is under way is left to finish."""
+    _select(type(job), pk=job.pk).exclude(state__in=UNFINISHED).update(
+        **fields, state=Job.State.WAITING, attempts=0, error="", updated=timezone.now()
     )
 
 
-def delete_old_uploads() -> None:
-    since = timezone.now() - UPLOAD_LIFETIME
-    delete_uploads(ImportJob.objects.filter(updated__lt=since).exclude(state__in=UNFINISHED))
-
-
-def delete_uploads(jobs: QuerySet[ImportJob]) -> None:
-    for job in jobs.exclude(file="").defer("result"):
-        job.file.delete(save=False)
-        job.save(update_fields=["file"])
-
-
-def _run(job: ImportJob) -> None:
-    row = ImportJob.objects.filter(id=job.id)
-
-    def save(**fields: Any) -> None:
-        row.update(**fields, updated=timezone.now())
-
-    def show_progress(stage: str, percent: int) -> None:
-        save(stage=stage, percent=percent)
-
+def _attempt(job: Job) -> None:
+    noun = job._meta.verbose_name
     if job.attempts >= MAX_ATTEMPTS:
-        save(state=job.State.FAILED, error=f"The import was interrupted {MAX_ATTEMPTS} times.")
+        _save(
+            job, state=job.State.FAILED, error=f"The {noun} was interrupted {MAX_ATTEMPTS} times."
+        )
         return
-    save(state=job.State.RUNNING, attempts=job.attempts + 1)
+    _save(job, state=job.State.RUNNING, attempts=job.attempts + 1)
     try:
-        with job.file.open("rb") as file:
-            report = import_file(
-                site=job.site,
-                file=file,
-                prefixes=parse_pairs(job.prefixes),
-                dry_run=job.dry_run,
-                progress=show_progress,
-            )
+        _WORK[type(job)](job)
     except Refusal as refusal:
-        save(state=job.State.FAILED, error=one_line(refusal.detail))
+        _save(job, state=job.State.FAILED, error=one_line(refusal.detail))
     except OUTAGES:
         raise
     except Exception:
-        logger.exception("Import %s failed", job.id)
-        save(state=job.State.FAILED, error="The import failed. The server's log has the cause.")
-    else:
-        save(state=job.State.DONE, percent=100, result=msgspec.json.encode(report).decode())
-        if not job.dry_run:
-            delete_uploads(row)
+        logger.exception("The %s of %s failed", noun, job.site_id)
+        error = f"The {noun} failed. The server's log has the cause."
+        _save(job, state=job.State.FAILED, error=error)
+
+
+def _import(job: ImportJob) -> None:
+    with job.file.open("rb") as file:
+        report = import_file(
+            site=job.site,
+            file=file,
+            prefixes=parse_pairs(job.prefixes),
+            dry_run=job.dry_run,
+            progress=lambda stage, percent: _save(job, stage=stage, percent=percent),
+        )
+    _save(job, state=job.State.DONE, result=msgspec.json.encode(report).decode())
+    if not job.dry_run:
+        delete_file(job)
+
+
+def _export(job: ExportJob) -> None:
+    delete_file(job)
+    with TemporaryFile() as file:
+        export_site(job.site, file, compress=True)
+        job.file.save("export", File(file), save=False)
+    _save(job, state=job.State.DONE, file=job.file.name)
+
+
+def _delete(job: DeletionJob) -> None:
+    delete_site(job.site)
+
+
+def _save(job: Job, **fields: Any) -> None:
+    _select(type(job), pk=job.pk).update(**fields, updated=timezone.now())
+
+
+def _select(model: type[Job], **lookups: Any) -> QuerySet[Job]:
+    return model._default_manager.filter(**lookups)
+
+
+_WORK: dict[type[Job], Callable[[Any], None]] = {
+    ImportJob: _import,
+    ExportJob: _export,
+    DeletionJob: _delete,
+}

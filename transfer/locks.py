@@ -1,4 +1,4 @@
-"""One import or deletion at a time on a site. The lock dies with its holder's connection."""
+"""One long job at a time on a site. The lock dies with its holder's connection."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,9 @@ class Busy(Refusal):
 @contextmanager
 def lock_site(site_id: str) -> Iterator[None]:
     if not _call("pg_try_advisory_lock", f"transfer {site_id}"):
-        raise Busy("import_running", f"An import is running on {site_id}. Try again when it ends.")
+        raise Busy(
+            "site_busy", f"An import, export or deletion is running on {site_id}. Try later."
+        )
     try:
         yield
     finally:

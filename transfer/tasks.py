@@ -3,15 +3,17 @@ from datetime import timedelta
 
 from celery import shared_task
 from celery.schedules import crontab
+from django.apps import apps
 from kombu.exceptions import OperationalError
 
-from transfer import erasing, jobs
+from transfer import erasing, jobs, storage
+from transfer.models import Job
 
 logger = logging.getLogger(__name__)
 
 SCHEDULE = {
-    "tend-imports": {
-        "task": "transfer.tasks.tend_imports",
+    "tend-transfer-jobs": {
+        "task": "transfer.tasks.tend_jobs",
         "schedule": timedelta(minutes=1),
         "options": {"expires": 60},
     },
@@ -24,15 +26,15 @@ SCHEDULE = {
 
 
 @shared_task
-def run_import(job_id: int) -> None:
-    jobs.run_job(job_id)
+def run_job(label: str, job_id: int) -> None:
+    jobs.run_job(apps.get_model(label), job_id)
 
 
 @shared_task
-def tend_imports() -> None:
-    for job_id in jobs.find_stalled().values_list("id", flat=True):
-        enqueue_import(job_id)
-    jobs.delete_old_uploads()
+def tend_jobs() -> None:
+    for job in jobs.find_stalled():
+        enqueue(job)
+    storage.delete_old_files()
 
 
 @shared_task
@@ -40,8 +42,8 @@ def forget_ended_bans() -> None:
     erasing.forget_ended_bans()
 
 
-def enqueue_import(job_id: int) -> None:
+def enqueue(job: Job) -> None:
     try:
-        run_import.apply_async((job_id,), retry=False)
+        run_job.apply_async((job._meta.label, job.pk), retry=False)
     except OperationalError:
-        logger.warning("Redis is away: import %s starts when it is back", job_id)
+        logger.warning("Redis is away: a job on %s starts when it is back", job.site_id)

@@ -1,4 +1,4 @@
-// Keeps an import's progress card current, and loads the report when there is one.
+// Keeps a job's progress card current, and loads the result when there is one.
 
 const POLL_MILLISECONDS = 1000;
 

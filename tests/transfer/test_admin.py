@@ -8,9 +8,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from tests.transfer.files import LAUNCH, disqus, entry, export, load, sample, thread
+from tests.transfer.files import LAUNCH, disqus, entry, export, sample, thread
 from transfer import jobs, tasks
-from transfer.models import ImportJob
+from transfer.models import ExportJob, ImportJob
 
 
 @pytest.fixture
@@ -24,7 +24,8 @@ def upload(client, data, site="news.org", **fields):
 
 
 def age(**delta):
-    ImportJob.objects.update(updated=timezone.now() - timedelta(**delta))
+    for model in (ImportJob, ExportJob):
+        model.objects.update(updated=timezone.now() - timedelta(**delta))
 
 
 def test_a_dry_run_then_an_import_on_a_celery_worker(owner, news, worker, wait_for, read, uploads):
@@ -50,12 +51,12 @@ def test_a_killed_job_is_picked_up_again(owner, news, read, wait_for, request, m
     with monkeypatch.context() as patch:
         patch.setattr(jobs, "import_file", die)
         with pytest.raises(SystemExit):
-            jobs.run_job(ImportJob.objects.get().id)
-    tasks.run_import.app.control.purge()
+            jobs.run_job(ImportJob, ImportJob.objects.get().id)
+    tasks.run_job.app.control.purge()
     assert "<progress" in owner.get(url).text
 
     age(minutes=2)
-    tasks.tend_imports()
+    tasks.tend_jobs()
     request.getfixturevalue("worker")
 
     wait_for(lambda: ImportJob.objects.get().is_finished)
@@ -66,7 +67,7 @@ def test_a_job_that_keeps_dying_gives_up(owner):
     url = upload(owner, sample("disqus.xml")).url
     ImportJob.objects.update(attempts=jobs.MAX_ATTEMPTS)
 
-    jobs.run_job(ImportJob.objects.get().id)
+    jobs.run_job(ImportJob, ImportJob.objects.get().id)
 
     assert "interrupted 3 times" in owner.get(url).text
 
@@ -76,11 +77,11 @@ def test_a_wrong_file_is_refused_at_once_and_a_cut_one_by_the_job(owner, uploads
     assert uploads() == []
 
     url = upload(owner, sample("disqus.xml")[:-100]).url
-    jobs.run_job(ImportJob.objects.get().id)
+    jobs.run_job(ImportJob, ImportJob.objects.get().id)
     assert "truncated" in owner.get(url).text
 
     age(days=2)
-    tasks.tend_imports()
+    tasks.tend_jobs()
     assert uploads() == []
 
 
@@ -95,13 +96,23 @@ def test_only_a_sites_owner_imports_or_sees_its_imports(owner, news, blog, staff
     assert ImportJob.objects.count() == 1
 
 
-def test_only_an_owner_downloads_the_export(owner, news, blog, staff):
-    load(news, sample("disqus.xml"))
+def test_an_export_is_written_by_a_job_for_its_owner_and_kept_for_a_day(
+    owner, news, blog, staff, uploads, post
+):
     url = reverse("admin:transfer_export", args=[news.name])
 
-    response = owner.post(url)
+    for text in ("First", "Second"):
+        post(news, text)
+        owner.post(url, {"act": "start"})
+        assert "Waiting for a worker" in owner.post(url, follow=True).text
+        jobs.run_job(ExportJob, ExportJob.objects.get().id)
+        response = owner.post(url)
+        assert gzip.decompress(b"".join(response.streaming_content)) == export(news)
+        assert ("attachment" in response["Content-Disposition"], len(uploads())) == (True, 1)
 
-    assert gzip.decompress(b"".join(response.streaming_content)) == export(news)
-    assert "attachment" in response["Content-Disposition"]
     for client in (staff(blog, "owner"), staff(news, "moderator")):
         assert client.post(url).status_code == 404
+    age(days=2)
+    tasks.tend_jobs()
+    assert uploads() == []
+    assert "Export the site" in owner.post(url, follow=True).text

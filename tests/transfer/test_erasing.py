@@ -13,8 +13,9 @@ from sites import bans
 from sites.models import Commenter, Site, Token
 from tests.transfer.files import export, load
 from tests.transfer.test_export import site_models
+from transfer import erasing, jobs
 from transfer.erasing import forget_ended_bans
-from transfer.models import ImportJob
+from transfer.models import DeletionJob, ExportJob, ImportJob
 
 
 def everything():
@@ -114,7 +115,14 @@ def rows_of(model, site):
 @pytest.fixture
 def delete_as(news):
     url = reverse("admin:transfer_delete_site", args=[news.name])
-    return lambda client, name=news.name: client.post(url, {"name": name})
+
+    def delete(client, name=news.name):
+        response = client.post(url, {"name": name})
+        for job in DeletionJob.objects.filter(site=news):
+            jobs.run_job(DeletionJob, job.id)
+        return response
+
+    return delete
 
 
 def test_deleting_a_site_empties_every_table_of_it_alone(
@@ -122,7 +130,8 @@ def test_deleting_a_site_empties_every_table_of_it_alone(
 ):
     load(blog, export(busy))
     owner = staff(busy, "owner")
-    ImportJob.objects.create(site=busy, file=ContentFile(b"private", "upload"))
+    for model in (ImportJob, ExportJob):
+        model.objects.create(site=busy, file=ContentFile(b"private", "upload"))
     for site in (blog, busy):
         for model in site_models():
             fill(model, site, {type(owner.account): owner.account})
@@ -150,3 +159,20 @@ def test_only_an_owner_who_types_its_name_deletes_a_site(news, blog, staff, dele
     delete_as(staff(news, "owner"), " News.org ")
     assert "Hello" not in anon.get("/comments", params=query).text
     assert list(Site.objects.all()) == [blog]
+
+
+def test_a_site_takes_nothing_new_while_its_interrupted_deletion_waits(
+    news, staff, delete_as, ana, anon, monkeypatch
+):
+    def die(_site_id):
+        raise SystemExit
+
+    with monkeypatch.context() as patch:
+        patch.setattr(erasing, "_purge", die)
+        with pytest.raises(SystemExit):
+            delete_as(staff(news, "owner"))
+
+    assert anon.post("/sessions", json={"site": news.name, "name": "Gus"}).status_code == 403
+    assert ana.get("/sessions/current").status_code == 401
+    jobs.run_job(DeletionJob, DeletionJob.objects.get().id)
+    assert not Site.objects.exists()

@@ -31,6 +31,8 @@ NOT_EXPORTED = {
     "sites.Token": "a secret",
     "sites.Invitation": "a secret",
     "sites.Role": "accounts belong to the install",
+    "transfer.DeletionJob": "the install's record",
+    "transfer.ExportJob": "the install's record",
     "transfer.ImportJob": "the install's record",
 }
 FIELDS_NOT_EXPORTED = {

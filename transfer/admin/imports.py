@@ -17,7 +17,7 @@ from transfer.admin.forms import RestartForm, UploadForm
 from transfer.admin.pages import DeletePage, ExportPage
 from transfer.jobs import restart_job
 from transfer.models import ImportJob
-from transfer.tasks import enqueue_import
+from transfer.tasks import enqueue
 
 
 @admin.register(ImportJob)
@@ -61,7 +61,7 @@ class ImportJobAdmin(SiteScopedAdmin):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def response_add(self, request: HttpRequest, job: ImportJob, *_: Any) -> HttpResponse:
-        transaction.on_commit(partial(enqueue_import, job.id))
+        transaction.on_commit(partial(enqueue, job))
         return redirect("admin:transfer_importjob_change", job.id)
 
     def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
@@ -69,9 +69,9 @@ class ImportJobAdmin(SiteScopedAdmin):
         if (job := self.get_object(request, object_id)) is None:
             raise Http404
         form = RestartForm(request.POST or None, initial={"prefixes": job.prefixes})
-        if form.is_valid():
-            restart_job(job, **form.cleaned_data)
-            enqueue_import(job.id)
+        if job.file and form.is_valid():
+            restart_job(job, **form.cleaned_data, stage="", percent=0, result="")
+            enqueue(job)
             return redirect(request.path)
         context = {"title": str(job), "opts": self.opts, "original": job, "job": job, "form": form}
         return render(request, "transfer/job.html", self.admin_site.each_context(request) | context)
