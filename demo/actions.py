@@ -1,5 +1,6 @@
 """The demo is an ordinary site: its owner can moderate it, or delete it."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
@@ -10,15 +11,15 @@ from comments import bulk
 from comments.actions.pages import open_page
 from comments.markup import render
 from core.redis import get_redis
+from core.refusals import Refusal
 from core.urls import public_url
 from demo.script import get_script
 from live.actions import create_video
 from live.models import Video
-from live.posting import Submission, post_comments
+from live.posting import post_comment
 from moderation.upkeep import note_import
 from sites.actions import create_site
 from sites.models import Account, Badge, Commenter, Provider, Reason, Site, State
-from sites.tokens import get_token, issue_token, revoke_token
 
 SITE = "hubbub-demo"
 PAGE = "dark-sky"
@@ -74,9 +75,8 @@ def say_next_line(video: Video) -> None:
     """Post as any viewer does, so that bans, slow mode and the end of the show all apply."""
     audience = get_script().audience
     line = audience[(get_redis().incr(f"demo:line:{video.id}") - 1) % len(audience)]
-    token = issue_token(cast(line.by)).token
-    post_comments([Submission(video.id, token, line.text)])
-    revoke_token(get_token(token))
+    with suppress(Refusal):
+        post_comment(author=cast(line.by), video=video, text=line.text)
 
 
 def cast(name: str, provider: str = Provider.SSO) -> Commenter:

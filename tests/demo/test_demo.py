@@ -4,7 +4,7 @@ from demo import actions
 from demo.script import get_script
 from live.actions import end_video
 from live.models import LiveComment
-from sites.models import Site, Token
+from sites.models import Site
 
 
 @pytest.fixture
@@ -35,7 +35,6 @@ def test_audience_follows_the_script_until_the_show_ends(demo, anon):
 
     assert anon.post("/demo/audience").status_code == 204
     assert said() == expected
-    assert not Token.objects.exists()
 
     end_video(actions.find_video())
     assert anon.post("/demo/audience").status_code == 204
