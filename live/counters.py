@@ -1,18 +1,19 @@
-"""What Redis counts for each video: hearts, comments and viewers.
+"""What Redis counts for each video: hearts and viewers.
 
 Hearts are a running count that is never reset. A tick that is repeated, doubled or killed
 half-way therefore stores the same total or a later one, and neither adds nor loses a tap.
 """
 
 import time
-from collections.abc import Awaitable, Mapping
-from typing import NamedTuple, cast
+from collections.abc import Awaitable, Iterable, Mapping
+from datetime import datetime
+from typing import cast
 
 import msgspec
 
 from core.redis import get_async_redis, get_redis
 
-# Each script takes and returns one JSON value.
+# Each script takes one JSON value, and returns a count for each video in `found`.
 _PRELUDE = """
 local given, found = cjson.decode(ARGV[1]), {}
 local DAY, VIEWERS_EXPIRE_SECONDS = 86400, 6
@@ -50,10 +51,6 @@ if given.sequence > (tonumber(redis.call('GET', writer)) or 0) then
     set(video, 'taps', get(video, 'taps') + taps)
     redis.call('SADD', 'live:tapped', video)
   end
-  for video, comments in pairs(given.comments) do
-    set(video, 'comments', get(video, 'comments') + comments)
-    redis.call('SADD', 'live:active', video)
-  end
 end""")
 
 # `base` is what the database held when the count began. A count below the database's means
@@ -84,37 +81,32 @@ _COUNT_VIEWERS = _script("found[given] = viewers(given)")
 
 _TAKE_ACTIVITY = _script("""
 for _, video in ipairs(redis.call('SMEMBERS', 'live:active')) do
-  local watching, comments = viewers(video), get(video, 'comments')
+  local watching = viewers(video)
   local standing = watching .. ' ' .. get(video, 'stored')
-  if comments > 0 or standing ~= redis.call('HGET', tally(video), 'standing') then
-    found[video] = {watching, comments}
-    set(video, 'comments', 0)
+  if standing ~= redis.call('HGET', tally(video), 'standing') then
+    found[video] = watching
     set(video, 'standing', standing)
   end
   if watching == 0 then redis.call('SREM', 'live:active', video) end
-end""")
+end
+for _, video in ipairs(given) do found[video] = viewers(video) end""")
 
 Counts = Mapping[str, int]
 
-
-class Activity(NamedTuple):
-    viewers: int
-    comments: int
+_decode = msgspec.json.Decoder(dict[str, int]).decode
 
 
-async def add(*, writer: str, sequence: int, hearts: Counts, comments: Counts) -> None:
-    batch = {"writer": writer, "sequence": sequence, "hearts": hearts, "comments": comments}
-    await _run_async(_ADD, batch)
+async def add_hearts(*, writer: str, sequence: int, hearts: Counts) -> None:
+    await _run_async(_ADD, {"writer": writer, "sequence": sequence, "hearts": hearts})
 
 
 async def report_viewers(*, writer: str, viewers: Counts) -> Counts:
     """Trade one process's counts for the totals. A process that stops reporting drops out."""
-    totals = await _run_async(_REPORT_VIEWERS, {"writer": writer, "viewers": viewers})
-    return msgspec.json.decode(totals, type=dict[str, int])
+    return await _run_async(_REPORT_VIEWERS, {"writer": writer, "viewers": viewers})
 
 
 def count_viewers(video_id: str) -> int:
-    return msgspec.json.decode(_run(_COUNT_VIEWERS, video_id), type=dict[str, int])[video_id]
+    return _run(_COUNT_VIEWERS, video_id)[video_id]
 
 
 def list_tapped() -> list[str]:
@@ -124,16 +116,22 @@ def list_tapped() -> list[str]:
 
 def read_hearts(stored: Counts) -> Counts:
     """The totals now. `stored` must have been read from the database before this call."""
-    return msgspec.json.decode(_run(_READ_HEARTS, stored), type=dict[str, int])
+    return _run(_READ_HEARTS, stored)
 
 
 def settle_hearts(stored: Counts) -> None:
     _run(_SETTLE_HEARTS, stored)
 
 
-def take_activity() -> dict[str, Activity]:
-    """For the videos where something has changed since the last call."""
-    return msgspec.json.decode(_run(_TAKE_ACTIVITY, None), type=dict[str, Activity])
+def take_activity(also: Iterable[str]) -> Counts:
+    """The viewers of these videos, and of any whose viewers or hearts changed since last asked."""
+    return _run(_TAKE_ACTIVITY, list(also))
+
+
+def move_mark(job: str, to: datetime) -> datetime | None:
+    """Note how far a job has got. Returns the mark before, unless that is over a minute old."""
+    before = cast("bytes | None", get_redis().set(f"live:mark:{job}", str(to), ex=60, get=True))
+    return datetime.fromisoformat(before.decode()) if before else None
 
 
 def take_turn(job: str, seconds: int) -> bool:
@@ -142,10 +140,10 @@ def take_turn(job: str, seconds: int) -> bool:
     return bool(get_redis().set(f"live:turn:{job}:{period}", 1, nx=True, ex=2 * seconds))
 
 
-def _run(script: str, given: object) -> bytes:
-    return cast("bytes", get_redis().eval(script, 0, msgspec.json.encode(given)))
+def _run(script: str, given: object) -> Counts:
+    return _decode(cast("bytes", get_redis().eval(script, 0, msgspec.json.encode(given))))
 
 
-async def _run_async(script: str, given: object) -> bytes:
+async def _run_async(script: str, given: object) -> Counts:
     reply = get_async_redis().eval(script, 0, msgspec.json.encode(given))
-    return await cast("Awaitable[bytes]", reply)
+    return _decode(await cast("Awaitable[bytes]", reply))

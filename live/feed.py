@@ -29,7 +29,8 @@ from realtime.viewers import Viewer
 
 # Long enough for the comments of one burst to be seen as a burst.
 GATHER_SECONDS = 0.02
-
+# Longer than it takes to notice that Redis is away.
+LOOK_BACK_SECONDS = 10
 
 _get_friend_loader = per_loop(lambda: Batcher(queries.load_friends))
 
@@ -40,6 +41,7 @@ class Feed(Room):
         self.video_id = video_id
         self._site_id = ""
         self._version = -1
+        self._lacks_comments = False
         self._screen = Screen()
         self._friends = Friends()
         self._pacer = Pacer()
@@ -99,6 +101,11 @@ class Feed(Room):
         self._screen.set_hearts(hearts)
         self._has_news.set()
 
+    def look_for_comments(self) -> None:
+        """Take the latest from the database, since messages are being lost."""
+        self._lacks_comments = True
+        self._is_stale.set()
+
     def set_audience(self, total: int) -> None:
         self._screen.set_viewers(max(total, len(self.viewers)))
         self._has_news.set()
@@ -108,9 +115,18 @@ class Feed(Room):
             self._is_stale.clear()
             with suppress(*OUTAGES):  # The next comparison tries again.
                 try:
+                    if self._lacks_comments:
+                        await self._offer_latest()
                     await self._reload()
                 except Missing as missing:
                     self._dismiss(missing)
+
+    async def _offer_latest(self) -> None:
+        """A reload must follow, to catch any that were removed in the meantime."""
+        self._lacks_comments = False
+        since = time.time() - LOOK_BACK_SECONDS
+        cards, _ = await threads.run(queries.load_backlog, self.video_id)
+        self._screen.offer(card for card in cards if created_at(card.id).timestamp() > since)
 
     async def _reload(self) -> None:
         screen = self._screen

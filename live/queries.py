@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 import msgspec
-from django.db.models import F, Max, Sum
+from django.db.models import Count, F, Max, Sum
 from django.utils import timezone
 
 from core.outages import REDIS_OUTAGES
@@ -149,6 +149,12 @@ def count_viewers(video: Video) -> int:
         return counters.count_viewers(video.id)
     except REDIS_OUTAGES:
         return 0
+
+
+def count_comments(since: datetime, until: datetime) -> dict[str, int]:
+    """For each video that had any, in whatever state."""
+    rows = LiveComment.objects.filter(created__gte=since, created__lt=until)
+    return dict(rows.values_list("video_id").annotate(count=Count("*")))
 
 
 def load_chart(video: Video) -> Chart:

@@ -76,7 +76,6 @@ async def post_comment(request: Request, video: str) -> Response:
         raise BadInput("invalid", f"Idempotency-Key: At most {MAX_KEY_CHARACTERS} characters.")
     submission = Submission(video, token, body.text, request.origin, request.address, key)
     comment = await _get_poster().submit(submission)
-    get_tally().add_comment(video)
     state = State.REMOVED if comment.state == State.SPAM else comment.state
     return json_response({"id": comment.id, "state": str(state)}, 201)
 

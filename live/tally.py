@@ -1,4 +1,4 @@
-"""Hearts and comments counted in this process, on their way to Redis."""
+"""Hearts counted in this process, on their way to Redis."""
 
 import asyncio
 from collections import Counter
@@ -18,7 +18,6 @@ RETRY_SECONDS = 0.5
 class Tally:
     def __init__(self) -> None:
         self._hearts: Counter[str] = Counter()
-        self._comments: Counter[str] = Counter()
         self._writer = uuid4().hex
         self._sequence = count(1)
         self._flushing: asyncio.Task[None] | None = None
@@ -27,25 +26,18 @@ class Tally:
         self._hearts[video_id] += taps
         self._flushing = self._flushing or spawn(self._flush())
 
-    def add_comment(self, video_id: str) -> None:
-        self._comments[video_id] += 1
-        self._flushing = self._flushing or spawn(self._flush())
-
     async def drain(self) -> None:
         if self._flushing:
             await asyncio.wait([self._flushing], timeout=1)
 
     async def _flush(self) -> None:
-        while self._hearts or self._comments:
+        while self._hearts:
             await asyncio.sleep(FLUSH_SECONDS)
             hearts, self._hearts = self._hearts, Counter()
-            comments, self._comments = self._comments, Counter()
             sequence = next(self._sequence)
             while True:
                 try:
-                    await counters.add(
-                        writer=self._writer, sequence=sequence, hearts=hearts, comments=comments
-                    )
+                    await counters.add_hearts(writer=self._writer, sequence=sequence, hearts=hearts)
                     break
                 except RedisError:
                     await asyncio.sleep(RETRY_SECONDS)

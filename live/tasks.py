@@ -5,10 +5,13 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
-from live import actions, counters
+from live import actions, counters, queries
 from live.access import find_videos
 from live.messages import News, announce
 from live.models import MOMENT_SECONDS, Moment, Video
+
+# A comment is dated before it is committed, so the newest are left to the next count.
+COMMIT_TIME = timedelta(seconds=0.5)
 
 
 def _every(seconds: int, task: str) -> dict[str, object]:
@@ -42,20 +45,27 @@ def record_moments() -> None:
     """Keep the figures that the console's chart and the replay's hearts are drawn from."""
     if not counters.take_turn("moments", MOMENT_SECONDS):
         return
-    activity = counters.take_activity()
     now = timezone.now()
+    until = now - COMMIT_TIME
+    since = counters.move_mark("moments", until) or until - timedelta(seconds=MOMENT_SECONDS)
+    comments = queries.count_comments(since, until)
+    viewers = counters.take_activity(also=comments)
     just_over = now - timedelta(seconds=2 * MOMENT_SECONDS)
     moments = [
         Moment(
             video=video,
-            second=max(1, round((now - video.started_at).total_seconds())),
+            # The last hearts are stored after the end, but a replay has to reach them.
+            second=max(1, round(((video.ended_at or now) - video.started_at).total_seconds())),
+            viewers=viewers[video.id],
+            comments=comments.get(video.id, 0),
             hearts=video.hearts,
-            **activity[video.id]._asdict(),
         )
-        for video in find_videos(activity).values()
+        for video in find_videos(viewers).values()
         if video.started_at and (video.ended_at or now) > just_over
     ]
-    Moment.objects.bulk_create(moments, ignore_conflicts=True)
+    Moment.objects.bulk_create(
+        moments, update_conflicts=True, unique_fields=["video", "second"], update_fields=["hearts"]
+    )
 
 
 @shared_task

@@ -2,18 +2,21 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Collection
 from typing import Protocol
 from uuid import uuid4
 
 from core import threads
-from core.outages import OUTAGES
+from core.outages import OUTAGES, REDIS_OUTAGES
 from live import counters, queries
 from realtime.loops import per_loop, spawn
 
 logger = logging.getLogger(__name__)
 
 ROUND_SECONDS = 2
+# How long after Redis was last found away its subscriptions are trusted again.
+RECOVERY_SECONDS = 8
 
 
 class Watched(Protocol):
@@ -24,6 +27,8 @@ class Watched(Protocol):
 
     def compare(self, version: int | None, hearts: int) -> None: ...
 
+    def look_for_comments(self) -> None: ...
+
     def set_audience(self, total: int) -> None: ...
 
 
@@ -32,6 +37,7 @@ class Watch:
         self._feeds: set[Watched] = set()
         self._left: set[str] = set()
         self._writer = uuid4().hex
+        self._deaf_until = 0.0
         # Apart, so that either service can be away without holding up the other's round.
         spawn(_repeat(self._compare_versions))
         spawn(_repeat(self._count_viewers))
@@ -49,13 +55,19 @@ class Watch:
             found = await threads.run(queries.load_versions, [feed.video_id for feed in feeds])
             for feed in feeds:
                 feed.compare(*found.get(feed.video_id, (None, 0)))
+                if time.monotonic() < self._deaf_until:
+                    feed.look_for_comments()
 
     async def _count_viewers(self) -> None:
         feeds = list(self._feeds)
         counts = dict.fromkeys(self._left, 0) | {feed.video_id: len(feed.viewers) for feed in feeds}
         self._left.clear()
         if counts:
-            totals = await counters.report_viewers(writer=self._writer, viewers=counts)
+            try:
+                totals = await counters.report_viewers(writer=self._writer, viewers=counts)
+            except REDIS_OUTAGES:
+                self._deaf_until = time.monotonic() + RECOVERY_SECONDS
+                return
             for feed in feeds:
                 feed.set_audience(totals[feed.video_id])
 

@@ -2,9 +2,10 @@ from contextlib import closing
 
 import pytest
 from django.db import OperationalError
+from redis import ConnectionError as RedisConnectionError
 
 from core.redis import get_redis
-from live import actions, messages, queries
+from live import actions, counters, messages, queries, watch
 from live.ids import new_comment_id
 from live.messages import News, announce
 from live.picking import Card
@@ -214,6 +215,27 @@ def test_a_feed_catches_up_on_messages_that_were_lost(ana, say, video, viewer, m
     actions.update_video(video, slow_seconds=5)
     assert watching.next("video") == {"slow_seconds": 5}
     assert backlog(viewer()) == []
+
+
+def test_comments_reach_screens_and_the_backlog_while_redis_is_away(
+    ana, cy, say, viewer, monkeypatch
+):
+    monkeypatch.setattr(watch, "RECOVERY_SECONDS", 0.5)
+    watching = viewer()
+    say(ana, "Before")
+    watching.until_text("Before")
+
+    async def away(**arguments):
+        raise RedisConnectionError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(messages, "publish_on_commit", lambda group, message: None)
+        patch.setattr(counters, "report_viewers", away)
+        say(cy, "During")
+        watching.until_text("During")
+    say(ana, "After")
+
+    assert watching.until_text("After").texts == backlog(viewer()) == ["Before", "During", "After"]
 
 
 def test_streams_stay_open_while_the_database_is_away(video, viewer, monkeypatch, wait_for):

@@ -38,7 +38,7 @@ def flush(video, count, sequence):
     """A web process hands its tally to Redis."""
 
     async def add():
-        await counters.add(writer="web", sequence=sequence, hearts={video.id: count}, comments={})
+        await counters.add_hearts(writer="web", sequence=sequence, hearts={video.id: count})
         await redis.close()
 
     asyncio.run(add())

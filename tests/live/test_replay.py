@@ -11,6 +11,7 @@ from live.ids import new_comment_id
 from live.messages import make_card
 from live.models import LiveComment, Moment
 from live.picking import pick
+from live.posting import Submission, post_comments
 
 
 @pytest.fixture
@@ -112,17 +113,47 @@ def test_the_chart_carries_viewers_over_quiet_steps(show):
     assert (step, len(points), points[0][1:]) == (30, 120, (7, 4, 25))
 
 
-def test_moments_are_recorded_only_while_something_changes(
-    ana, say, video, viewer, wait_for, monkeypatch
-):
+@pytest.fixture
+def record(monkeypatch, video):
+    """Records a moment now, and returns all of the video's."""
     monkeypatch.setattr(counters, "take_turn", lambda job, seconds: True)
+    monkeypatch.setattr(tasks, "COMMIT_TIME", timedelta(0))
+
+    def tick():
+        tasks.record_moments()
+        return list(video.moments.order_by("second").values_list("viewers", "comments", "hearts"))
+
+    return tick
+
+
+def test_moments_are_recorded_only_while_something_changes(
+    ana, record, say, video, viewer, wait_for
+):
     viewer()
     say(ana, "Hello")
     ana.post(f"/videos/{video.id}/hearts", json={"count": 4})
     wait_for(lambda: counters.list_tapped() and queries.count_viewers(video))
     tasks.store_hearts()
 
-    tasks.record_moments()
+    assert record() == [(1, 1, 4)]
+    update(video, started_at=video.started_at - timedelta(seconds=60))
+    assert record() == [(1, 1, 4)]
 
-    assert list(video.moments.values_list("viewers", "comments", "hearts")) == [(1, 1, 4)]
-    assert counters.take_activity() == {}
+
+def test_comments_are_counted_once_however_they_were_posted(ana, record, video):
+    for text in ("From the console", "From the demo"):
+        post_comments([Submission(video.id, ana.token, text)])
+        update(video, started_at=video.started_at - timedelta(seconds=60))
+        moments = record()
+
+    assert moments == [(0, 1, 0), (0, 1, 0)]
+
+
+def test_hearts_stored_after_the_end_are_replayed_before_it(record, show):
+    update(show, ended_at=show.started_at + timedelta(seconds=56))
+    for total in (5, 9):
+        update(show, hearts=total)
+        counters.settle_hearts({show.id: total})
+        record()
+
+    assert replay.load_window(show, 50).hearts[-1] == replay.Hearts(at=55, delta=2, total=9)

@@ -60,6 +60,7 @@ export class Card {
       session.moderates && running && offer(t(pin), () => this.#moderate(comment, pin)),
       session.moderates && offer(t("remove"), () => this.#moderate(comment, "remove"), "danger"),
       bannable &&
+        running &&
         offer(
           t("timeOut", { minutes }),
           () => this.#moderate(comment, "ban", { minutes }),
@@ -124,10 +125,7 @@ export class Card {
 
   /** @param {LiveComment} comment @param {string} act @param {object} [body] */
   async #moderate(comment, act, body) {
-    if (!(await this.#act(comment, act, body))) return;
-    this.node.close();
-    // A replay has no stream to bring the removal.
-    if (act == "remove" || act == "ban") this.feed.remove(new Set([comment.id]));
+    if (await this.#act(comment, act, body)) this.node.close();
   }
 
   /** @param {LiveComment} comment @param {string} act @param {object} [body] */

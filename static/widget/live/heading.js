@@ -68,7 +68,6 @@ export class Heading {
   setReplaying() {
     this.#replaying = true;
     this.label.textContent = this.context.t("chatReplay");
-    this.setConnection("connected");
     this.setPinned(null);
     this.update();
   }

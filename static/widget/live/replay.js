@@ -10,7 +10,7 @@ const LOOK_AHEAD_SECONDS = 3;
 // A longer step forward is a seek. Players report about four times a second.
 const LONGEST_STEP_SECONDS = 3;
 const JITTER_SECONDS = 0.5;
-// A window is not kept for long, so that what a moderator removes leaves the replay.
+// A window is not kept for long, in case the stream has missed a removal.
 const KEEP_MS = 20000;
 const RETRY_MS = 2000;
 
@@ -33,12 +33,14 @@ class Replay {
    * @param {import("./types").Context} context
    * @param {import("./feed.js").Feed} feed
    * @param {import("./hearts.js").Hearts} hearts
+   * @param {Set<string>} cut
    */
-  constructor(context, feed, hearts) {
+  constructor(context, feed, hearts, cut) {
     const { started_at, ended_at } = context.video;
     this.context = context;
     this.feed = feed;
     this.hearts = hearts;
+    this.cut = cut;
     this.duration = (Date.parse(ended_at ?? "") - Date.parse(started_at ?? "")) / 1000 || 0;
     this.trouble = h("span", { class: "error", role: "status" });
   }
@@ -73,7 +75,9 @@ class Replay {
     const windows = await Promise.all(this.#cover(since, now));
     /** @param {{at: number}} item */
     const isDue = ({ at }) => at >= since && at < now;
-    const comments = windows.flatMap((each) => each.comments).filter(isDue);
+    const comments = windows
+      .flatMap((each) => each.comments)
+      .filter((comment) => isDue(comment) && !this.cut.has(comment.id));
     comments.sort((one, other) => one.at - other.at);
     const beats = windows.flatMap((each) => each.hearts).filter(isDue);
     this.#shown = now;
@@ -115,10 +119,11 @@ class Replay {
  * @param {import("./types").Clock | undefined} clock
  * @param {import("./feed.js").Feed} feed
  * @param {import("./hearts.js").Hearts} hearts
+ * @param {Set<string>} cut The ids of comments that have been removed. The caller keeps it current.
  * @returns {HTMLElement} What takes the place of the text box.
  */
-export function startReplay(context, clock, feed, hearts) {
-  const replay = new Replay(context, feed, hearts);
+export function startReplay(context, clock, feed, hearts, cut) {
+  const replay = new Replay(context, feed, hearts, cut);
   feed.hint.hidden = false;
   feed.hint.textContent = context.t("emptyReplay");
   clock?.((seconds) => replay.moveTo(seconds - context.video.media_offset));

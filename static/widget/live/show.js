@@ -11,6 +11,9 @@ import { Player } from "./player.js";
 import { Stream } from "./stream.js";
 
 export class Show {
+  /** What has been removed during the replay. Set once that starts. @type {Set<string> | undefined} */
+  #cut;
+
   /** @param {import("./types").Context} context */
   constructor(context) {
     const { root, session, signal, t, video } = context;
@@ -28,7 +31,7 @@ export class Show {
     this.composer = new Composer(context, this.feed, this.hearts.node);
     this.card = new Card(context, this.feed, this.composer, {
       isPinned: (comment) => comment.id == this.heading.pinned?.id,
-      onfollow: () => this.stream?.identify(),
+      onfollow: () => this.stream.identify(),
     });
     const watch = h("button", { class: "outline", onclick: () => this.#replay() }, t("watch"));
     this.foot = h("div", { class: "foot ended", hidden: true }, h("span", {}, t("over")), watch);
@@ -45,14 +48,13 @@ export class Show {
     );
 
     this.#update();
+    /** @type {Stream} */
+    this.stream = new Stream(context, {
+      onframe: (frame) => (this.#cut ? this.#amend(this.#cut, frame) : this.#receive(frame)),
+      onstatus: (status) => this.heading.setConnection(status),
+    });
+    session.addEventListener("change", () => this.stream.identify(), { signal });
     if (video.state == "ended" && !this.overlay) this.#replay();
-    else {
-      this.stream = new Stream(context, {
-        onframe: (frame) => this.#receive(frame),
-        onstatus: (status) => this.heading.setConnection(status),
-      });
-      session.addEventListener("change", () => this.stream?.identify(), { signal });
-    }
   }
 
   /** @param {import("./types").Frame} frame */
@@ -65,6 +67,16 @@ export class Show {
     if (hearts) this.hearts.receive(hearts);
     if (viewers !== undefined) this.heading.setViewers(viewers);
     if (sample) this.heading.setSample(sample);
+  }
+
+  /**
+   * A replay takes from the stream only what moderators remove, and what they restore.
+   * @param {Set<string>} cut @param {import("./types").Frame} frame
+   */
+  #amend(cut, { comments = [], removed = [] }) {
+    for (const { id } of comments) cut.delete(id);
+    for (const id of removed) cut.add(id);
+    this.#remove(new Set(removed));
   }
 
   /** @param {Set<string>} ids */
@@ -83,11 +95,11 @@ export class Show {
   }
 
   async #replay() {
+    if (this.#cut) return;
+    const cut = (this.#cut = new Set());
     const { startReplay } = await import("./replay.js");
-    this.stream?.close();
-    this.stream = undefined;
     this.heading.setReplaying();
-    const controls = startReplay(this.context, this.player.clock, this.feed, this.hearts);
+    const controls = startReplay(this.context, this.player.clock, this.feed, this.hearts, cut);
     const hadFocus = this.foot.matches(":focus-within");
     this.foot.replaceChildren(controls, this.hearts.node);
     if (hadFocus) this.feed.focus();

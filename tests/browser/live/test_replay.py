@@ -120,6 +120,24 @@ def test_an_embedded_player_is_followed(page, video, pasted, embedded, stand_in)
     assert player.url.startswith(embedded)
 
 
+def test_a_removal_leaves_an_open_replay_and_the_windows_it_has_fetched(page, video):
+    with page.expect_websocket() as opened:
+        page.goto(f"/live/{video.id}")
+    opened.value.wait_for_event("framereceived")
+    slider = page.get_by_label("Position in the replay")
+    slider.fill("10")
+    expect(texts(page)).to_have_text(["At 2", "At 9"])
+
+    for text in ("At 11", "At 2"):
+        actions.set_state(LiveComment.objects.get(text=text), "removed")
+
+    expect(texts(page)).to_have_text(["At 9"])
+    slider.fill("100")
+    expect(texts(page)).to_have_text(["At 95"])
+    slider.fill("12")
+    expect(texts(page)).to_have_text(["At 9"])
+
+
 def test_without_a_player_a_slider_leads_and_a_failed_window_is_fetched_again(page, video, axe):
     actions.update_video(video, media_url="javascript:alert(1)")
     page.clock.install()
