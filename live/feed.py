@@ -126,7 +126,7 @@ class Feed(Room):
         self._lacks_comments = False
         since = time.time() - LOOK_BACK_SECONDS
         cards, _ = await threads.run(queries.load_backlog, self.video_id)
-        self._screen.offer(card for card in cards if created_at(card.id).timestamp() > since)
+        self._screen.offer_missed(c for c in cards if created_at(c.id).timestamp() > since)
 
     async def _reload(self) -> None:
         screen = self._screen

@@ -9,7 +9,7 @@ from cachetools import FIFOCache
 from live.picking import Card
 
 BACKLOG = 30
-# Ids remembered as shown, and as removed. More than a viewer's list holds.
+# Ids remembered as offered, shown and removed. More than a viewer's list holds.
 REMEMBERED = 2000
 REMOVED_IN_GREETING = 100
 
@@ -21,6 +21,7 @@ class Screen:
         self.changes: dict[str, Any] = {}
         self.shown: FIFOCache[str, None] = FIFOCache(REMEMBERED)
         self._removed: FIFOCache[str, None] = FIFOCache(REMEMBERED)
+        self._offered: deque[str] = deque(maxlen=REMEMBERED)
         self._backlog: deque[Card] = deque(maxlen=BACKLOG)
         self._details: Mapping[str, Any] = {}
         self._pinned: Card | None = None
@@ -32,6 +33,12 @@ class Screen:
         for card in cards:
             if card.id not in self._removed and card.id not in self.shown:
                 self.waiting[card.id] = card
+                self._offered.append(card.id)
+
+    def offer_missed(self, cards: Iterable[Card]) -> None:
+        """One that a pick has passed over gets no second chance."""
+        offered = set(self._offered)
+        self.offer(card for card in cards if card.id not in offered)
 
     def restore(self, cards: Iterable[Card]) -> None:
         for card in cards:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
 from typing import Protocol
 from uuid import uuid4
 
@@ -37,6 +38,7 @@ class Watch:
         self._feeds: set[Watched] = set()
         self._left: set[str] = set()
         self._writer = uuid4().hex
+        self._redis_run = ""
         self._deaf_until = 0.0
         # Apart, so that either service can be away without holding up the other's round.
         spawn(_repeat(self._compare_versions))
@@ -63,13 +65,18 @@ class Watch:
         counts = dict.fromkeys(self._left, 0) | {feed.video_id: len(feed.viewers) for feed in feeds}
         self._left.clear()
         if counts:
-            try:
-                totals = await counters.report_viewers(writer=self._writer, viewers=counts)
-            except REDIS_OUTAGES:
-                self._deaf_until = time.monotonic() + RECOVERY_SECONDS
-                return
+            await self._check_redis()
+            totals = await counters.report_viewers(writer=self._writer, viewers=counts)
             for feed in feeds:
                 feed.set_audience(totals[feed.video_id])
+
+    async def _check_redis(self) -> None:
+        """The channel layer says nothing when Redis is away, or has restarted between rounds."""
+        with suppress(*REDIS_OUTAGES):
+            before, self._redis_run = self._redis_run, await counters.read_run_id()
+            if before in {"", self._redis_run}:
+                return
+        self._deaf_until = time.monotonic() + RECOVERY_SECONDS
 
 
 async def _repeat(make_round: Callable[[], Awaitable[None]]) -> None:

@@ -7,11 +7,11 @@ from typing import Any
 
 from django.utils import timezone
 
-from core.refusals import BadInput, Refusal
+from core.refusals import BadInput
 from live.access import get_comment
 from live.actions import end_video, start_video, update_video
 from live.models import LiveComment, Video
-from live.posting import Submission, post_comments
+from live.posting import post_comment
 from moderation import actions
 from moderation.access import get_author
 from moderation.console.forms import ActForm, RulesForm
@@ -19,7 +19,6 @@ from moderation.forms import read
 from moderation.models import LogEntry
 from sites.access import check_moderates
 from sites.models import Commenter, State
-from sites.tokens import get_token, issue_token, revoke_token
 
 TIME_OUT_MINUTES = 5
 
@@ -59,7 +58,7 @@ def perform(*, moderator: Commenter, video: Video, data: Mapping[str, Any]) -> L
         case "end":
             end_video(video)
         case "say":
-            _say(moderator, video, asked["text"])
+            post_comment(author=moderator, video=video, text=asked["text"])
         case _:
             raise BadInput("unknown_act", "That is not something the console does.")
     return None
@@ -75,12 +74,3 @@ def _set_rules(video: Video, data: Mapping[str, Any]) -> None:
     """Only the rules that were sent, so that two producers do not undo each other."""
     rules = {name: value for name, value in read(RulesForm(data)).items() if value is not None}
     update_video(video, **rules)
-
-
-def _say(moderator: Commenter, video: Video, text: str) -> None:
-    """Post as any viewer does, with a token that lasts for this one comment."""
-    token = issue_token(moderator).token
-    [answer] = post_comments([Submission(video.id, token, text)])
-    revoke_token(get_token(token))
-    if isinstance(answer, Refusal):
-        raise answer

@@ -217,20 +217,27 @@ def test_a_feed_catches_up_on_messages_that_were_lost(ana, say, video, viewer, m
     assert backlog(viewer()) == []
 
 
-def test_comments_reach_screens_and_the_backlog_while_redis_is_away(
-    ana, cy, say, viewer, monkeypatch
+async def redis_is_away():
+    raise RedisConnectionError
+
+
+async def redis_has_restarted():
+    return "another run"
+
+
+@pytest.mark.parametrize("fault", [redis_is_away, redis_has_restarted])
+def test_comments_that_redis_lost_reach_screens_and_the_backlog(
+    fault, ana, cy, say, video, viewer, monkeypatch, wait_for
 ):
     monkeypatch.setattr(watch, "RECOVERY_SECONDS", 0.5)
     watching = viewer()
     say(ana, "Before")
     watching.until_text("Before")
-
-    async def away(**arguments):
-        raise RedisConnectionError
+    wait_for(lambda: queries.count_viewers(video))
 
     with monkeypatch.context() as patch:
         patch.setattr(messages, "publish_on_commit", lambda group, message: None)
-        patch.setattr(counters, "report_viewers", away)
+        patch.setattr(counters, "read_run_id", fault)
         say(cy, "During")
         watching.until_text("During")
     say(ana, "After")

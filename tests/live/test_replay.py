@@ -11,7 +11,7 @@ from live.ids import new_comment_id
 from live.messages import make_card
 from live.models import LiveComment, Moment
 from live.picking import pick
-from live.posting import Submission, post_comments
+from live.posting import post_comment
 
 
 @pytest.fixture
@@ -142,7 +142,7 @@ def test_moments_are_recorded_only_while_something_changes(
 
 def test_comments_are_counted_once_however_they_were_posted(ana, record, video):
     for text in ("From the console", "From the demo"):
-        post_comments([Submission(video.id, ana.token, text)])
+        post_comment(author=ana.commenter, video=video, text=text)
         update(video, started_at=video.started_at - timedelta(seconds=60))
         moments = record()
 

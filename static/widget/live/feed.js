@@ -8,8 +8,8 @@ import { Pacer } from "./pacer.js";
 /** @typedef {import("./types").LiveComment} LiveComment */
 
 const MAX_ROWS = 150;
-// The server's batches come a second apart.
-const BATCH_SPREAD_MS = 950;
+// A comment may have waited a second for its batch, and must be on screen within two.
+const BATCH_SPREAD_MS = 800;
 const SLIDE_MS = 240;
 const SCROLL_SLACK_PX = 20;
 

@@ -11,19 +11,24 @@ import english from "./strings/en.json" with { type: "json" };
 /** @param {HTMLElement} host @param {ShadowRoot} root */
 export default function mount(host, root) {
   const life = new AbortController();
-  const { signal } = life;
   const frame = dress(root, forms, layoutSheet, chatSheet, overlaySheet);
   const words = Promise.all([translator(host, "live", english), explainer(host)]);
   const id = host.getAttribute("video")?.trim() || "none";
 
   async function load(failures = 0) {
+    const run = new AbortController();
+    const signal = AbortSignal.any([life.signal, run.signal]);
+    const restart = () => {
+      run.abort();
+      setTimeout(load, retryDelay(1));
+    };
     try {
       const video = await api("GET", `videos/${encodeURIComponent(id)}`, { signal });
       const [t, explain] = await words;
       if (signal.aborted) return;
       const session = joinSession(video.site, host, signal);
       const context = { video, session, root, signal, t, explain, language: languageOf(host) };
-      fill(frame, new Show(context).node);
+      fill(frame, new Show(context, restart).node);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       const [t, explain] = await words;

@@ -14,10 +14,14 @@ export class Show {
   /** What has been removed during the replay. Set once that starts. @type {Set<string> | undefined} */
   #cut;
 
-  /** @param {import("./types").Context} context */
-  constructor(context) {
+  /**
+   * @param {import("./types").Context} context
+   * @param {() => void} restart Puts a new Show in the place of this one.
+   */
+  constructor(context, restart) {
     const { root, session, signal, t, video } = context;
     this.context = context;
+    this.restart = restart;
     this.overlay = root.host.hasAttribute("overlay");
 
     this.player = new Player(context, this.overlay || root.host.getAttribute("layout") == "chat");
@@ -70,10 +74,11 @@ export class Show {
   }
 
   /**
-   * A replay takes from the stream only what moderators remove, and what they restore.
+   * A replay takes from the stream only removals, their undoing, and a return to live.
    * @param {Set<string>} cut @param {import("./types").Frame} frame
    */
-  #amend(cut, { comments = [], removed = [] }) {
+  #amend(cut, { video, comments = [], removed = [] }) {
+    if (video?.state == "live") return this.restart();
     for (const { id } of comments) cut.delete(id);
     for (const id of removed) cut.add(id);
     this.#remove(new Set(removed));

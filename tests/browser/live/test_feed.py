@@ -28,7 +28,7 @@ def test_a_batch_is_spread_over_its_second_and_a_removal_catches_it(page, frames
     frames(comments=comments(1, 10), sample={"shown": 10, "of": 2000})
     expect(page.get_by_text("10 of 2,000 a second")).to_be_visible()
     expect(texts(page)).to_have_count(1)
-    page.clock.run_for(400)
+    page.clock.run_for(350)
     expect(texts(page)).to_have_count(5)
     frames(removed=["c1", "c9"])
     expect(texts(page)).to_have_count(4)

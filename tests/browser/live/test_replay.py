@@ -138,6 +138,16 @@ def test_a_removal_leaves_an_open_replay_and_the_windows_it_has_fetched(page, vi
     expect(texts(page)).to_have_text(["At 9"])
 
 
+def test_an_open_replay_follows_a_show_that_goes_live_again(page, video):
+    page.goto(f"/live/{video.id}")
+    expect(page.get_by_label("Position in the replay")).to_be_visible()
+
+    actions.start_video(video)
+
+    expect(page.get_by_label("Your comment")).to_be_enabled()
+    expect(texts(page)).to_have_count(4)
+
+
 def test_without_a_player_a_slider_leads_and_a_failed_window_is_fetched_again(page, video, axe):
     actions.update_video(video, media_url="javascript:alert(1)")
     page.clock.install()

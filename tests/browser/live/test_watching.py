@@ -32,6 +32,35 @@ def test_a_guest_posts_on_the_viewers_page_and_text_stays_text(page, video, say,
     axe(page)
 
 
+def test_a_guest_deletes_their_account_from_a_show_served_under_a_prefix(
+    page, host, server, video, say, cy
+):
+    strays, sockets = [], []
+    page.route(f"{server}/**", into(strays))
+    page.on("websocket", into(sockets))
+    page.route(
+        f"{server}/talk/**",
+        lambda route: route.continue_(url=route.request.url.replace("/talk/", "/", 1)),
+    )
+    page.route_web_socket("**/talk/videos/*/ws", lambda socket: socket.close(code=1011))
+    say(cy, "Stays")
+    script = f'<script type="module" src="{server}/talk/embed.js"></script>'
+    page.goto(host(f'{script}<hubbub-live video="{video.id}"></hubbub-live>'.encode()))
+    expect(texts(page)).to_have_text(["Stays"])
+
+    send(page, "Mine")
+    page.locator(".account input").fill("Gus")
+    page.get_by_role("button", name="Send", exact=True).click()
+    expect(page.locator(".line:not(.sending)")).to_have_count(2)
+    page.get_by_label("Your account: Gus").click()
+    page.get_by_role("button", name="Delete my account").click()
+    page.get_by_role("button", name="Delete for good").click()
+
+    expect(texts(page)).to_have_text(["Stays"])
+    assert not Commenter.objects.filter(name="Gus").exists()
+    assert strays == sockets == []
+
+
 def test_own_comment_shows_at_once_and_once_when_the_stream_outruns_the_answer(
     page, watch, say, cy
 ):
