@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, nullcontext
 from copy import copy
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 from typing import IO
 
 from django.utils import timezone
 
-from comments import models
 from core.text import clean_text
 from moderation.upkeep import note_import
 from sites.models import Site, State
@@ -23,15 +23,16 @@ from transfer.files import open_source
 from transfer.loading import Extras, Loader, split_batches
 from transfer.locks import lock_site
 from transfer.pages import check_room, find_pages, save_pages
-from transfer.places import Places
-from transfer.plan import plan
+from transfer.places import Place, Places
+from transfer.plan import Step, plan
 from transfer.prefixes import Prefixes
 from transfer.readers import HUBBUB, get_format
-from transfer.records import Author, Comment, Note, Page, Row, Skip, stamp
+from transfer.records import Author, Comment, Note, Page, Row, Skip
 from transfer.report import Report
 from transfer.restoring import Restorer
-from transfer.rows import BATCH_ROWS, batched
+from transfer.rows import batched
 from transfer.spool import Spool
+from transfer.stored import read_imported, read_posted
 
 Progress = Callable[[str, int], None]
 """Takes the name of a stage, and the percentage of it that is done."""
@@ -85,7 +86,8 @@ class _Import:
                         self.report.note(key, reason)
                 if number % 500 == 0:
                     self._show("Reading", source.share_read)
-        self.spool.finish(self._read_stored())
+        posted = read_posted(self.site.name) if self.report.format == HUBBUB.name else ()
+        self.spool.finish(chain(read_imported(self.site.name), posted))
 
     def load(self, prefixes: Iterable[tuple[str, str]]) -> None:
         site, spool, report = self.site, self.spool, self.report
@@ -106,15 +108,17 @@ class _Import:
             save_pages(site.name, batch)
         spool.set_places((i, key) for i, place in enumerate(places) for key in place.sources)
         spool.set_ids(tables.PAGE.kind, ((p.wished_id, p.id) for p in places if p.wished_id))
-        loader = Loader(spool, extras)
-        for steps in split_batches(plan(spool.read_outline(), places, report)):
-            if report.dry_run:
+        if report.dry_run:
+            for steps in self._plan(places, "Checking"):
                 extras.add_votes({step.key: step.key for step in steps})
-            else:
-                loader.load(steps)
-            done = sum(report.counts.values()) / report.total
-            self._show("Checking" if report.dry_run else "Saving", done)
+        else:
+            Loader(spool, extras).load(self._plan(places, "Saving"))
         extras.finish()
+
+    def _plan(self, places: list[Place], stage: str) -> Iterator[list[Step]]:
+        for steps in split_batches(plan(self.spool.read_outline(), places, self.report)):
+            yield steps
+            self._show(stage, sum(self.report.counts.values()) / self.report.total)
 
     def _add_comment(self, comment: Comment) -> None:
         self.report.total += 1
@@ -130,15 +134,6 @@ class _Import:
         comment.score = max(-MAX_SCORE, min(comment.score, MAX_SCORE))
         comment.source_id = clean_text(comment.source_id)
         self.spool.add_comment(comment, comment.created)
-
-    def _read_stored(self) -> Iterator[tuple[str, str, int]]:
-        """The site's comments by source id. One that was posted here is its own source."""
-        rows = models.Comment.objects.filter(site=self.site)
-        if self.report.format != HUBBUB.name:
-            rows = rows.exclude(source_id="")
-        found = rows.values_list("source_id", "id", "depth", "created").iterator(BATCH_ROWS)
-        for source_id, id_, depth, created in found:
-            yield source_id or stamp("hubbub", id_, created), id_, depth - 1
 
     def _show(self, stage: str, share: float) -> None:
         if (now := (stage, int(100 * share))) != self.shown:

@@ -31,7 +31,7 @@ UNFINISHED = (Job.State.WAITING, Job.State.RUNNING)
 
 def run_job(model: type[Job], job_id: int) -> None:
     """Safe to call twice: whoever holds the site's lock does the work."""
-    jobs = _select(model, pk=job_id, state__in=UNFINISHED).select_related("site")
+    jobs = _select(model, pk=job_id, state__in=UNFINISHED)
     if (job := jobs.first()) is None:
         return
     try:

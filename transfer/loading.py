@@ -1,10 +1,12 @@
 """Writing planned comments, a batch to a transaction, so that a run can stop and be resumed."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from datetime import datetime
-from typing import Protocol, cast
+from itertools import chain, pairwise
+from typing import NamedTuple, Protocol, cast
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from comments.bulk import NewComment, graft
 from comments.ids import PAGE_ID_LENGTH
@@ -39,6 +41,12 @@ def split_batches(steps: Iterable[Step]) -> Iterator[list[Step]]:
     return batched(steps, BATCH_COMMENTS, lambda step: step.size + step.depth * STEP_LENGTH)
 
 
+class _Batch(NamedTuple):
+    steps: Sequence[Step]
+    records: dict[int, Comment]
+    bodies: Future[dict[int, tuple[str, str]]]
+
+
 class Loader:
     def __init__(self, spool: Spool, extras: Extras) -> None:
         self.spool, self.extras = spool, extras
@@ -46,10 +54,22 @@ class Loader:
         self.ids: dict[int, str] = {}
         """The comments written so far to the place that the last batch ended in."""
 
-    def load(self, steps: Sequence[Step]) -> None:
+    def load(self, batches: Iterable[Sequence[Step]]) -> None:
+        """A thread sanitises the next batch while this one waits for PostgreSQL."""
+        with ThreadPoolExecutor(1) as pool:
+            ahead = chain((self._read(steps, pool) for steps in batches), [None])
+            for batch, _next in pairwise(ahead):
+                self._save(cast("_Batch", batch))
+
+    def _read(self, steps: Sequence[Step], pool: Executor) -> _Batch:
         records = self.spool.read_comments([step.row for step in steps])
-        bodies = {row: read_body(record) for row, record in records.items()}
-        with transaction.atomic():
+        return _Batch(steps, records, pool.submit(_read_bodies, records))
+
+    def _save(self, batch: _Batch) -> None:
+        steps, records, bodies = batch.steps, batch.records, batch.bodies.result()
+        with transaction.atomic(), connection.cursor() as cursor:
+            # A batch that a crash loses is imported again, and any later commit saves it for good.
+            cursor.execute("SET LOCAL synchronous_commit = off")
             self.extras.sign(list(records.values()))
             new: dict[int, NewComment] = {}
             for step in steps:
@@ -66,6 +86,10 @@ class Loader:
         if isinstance(step.parent, str):
             return step.parent
         return None if step.parent == TOP else new.get(step.parent) or self.ids[step.parent]
+
+
+def _read_bodies(records: dict[int, Comment]) -> dict[int, tuple[str, str]]:
+    return {row: read_body(record) for row, record in records.items()}
 
 
 def _build(

@@ -7,6 +7,7 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
+from comments.actions import merge_pages
 from comments.models import Page
 from core.refusals import BadInput
 from moderation.actions import undo
@@ -15,6 +16,7 @@ from sites.access import get_staff_commenter
 from sites.actions import create_site
 from sites.models import Commenter, Site
 from tests.cast import as_object, set_rules
+from tests.transfer.conftest import page_of
 from tests.transfer.files import LAUNCH, export, hubbub, load, parse
 from transfer import restoring, tables
 from transfer.erasing import delete_site
@@ -135,6 +137,16 @@ def test_an_interrupted_restore_resumes(busy, monkeypatch, inserts):
     assert export(site) == exported
 
 
+def test_an_export_made_before_pages_were_merged_doubles_nothing(news, post, read):
+    for key in "aabbc":
+        post(news, key, page=key)
+    exported = export(news)
+    for source, target in ("ab", "bc"):
+        merge_pages(source=page_of(news, source), target=page_of(news, target))
+
+    assert (load(news, exported).skipped, read(news, "a").count) == (5, 5)
+
+
 def test_people_sign_in_to_their_comments_after_a_move(busy, person):
     exported = export(busy)
     site = emptied(busy)
@@ -235,3 +247,15 @@ def test_a_site_in_use_keeps_its_rules(busy):
 
     assert "its rules stay" in next(iter(load(busy, exported).notes))
     assert Site.objects.get().max_length == 99
+
+
+def test_a_new_site_of_an_old_name_sees_nothing_of_the_site_that_moved(news, blog, post, read):
+    post(news, "Moved")
+    exported = export(news)
+    delete_site(news)
+    load(blog, exported)
+    again = create_site(name="news.org")
+
+    assert (read(blog).texts, read(again).texts, read(again).count) == (["Moved"], [], 0)
+    post(again, "New")
+    assert (read(blog).texts, read(again).texts) == (["Moved"], ["New"])

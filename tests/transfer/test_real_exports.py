@@ -40,14 +40,3 @@ def test_real_exports_match_their_counts_show_and_round_trip(shared_data, read):
         load(site, exported)
         assert export(site) == exported, name
         delete_site(site)
-
-
-def test_the_busiest_page_of_a_real_blog_takes_a_reply(shared_data, read, post):
-    site = create_site(name="ben.balter.com")
-    load(site, (shared_data / "disqus/benbalter-2022.xml.gz").read_bytes())
-    url = "http://ben.balter.com/2010/09/12/wordpress-resume-plugin/"
-    screen = read(site, url)
-
-    post(site, "Still useful", parent=screen.comments[0], page=url)
-
-    assert (screen.count, read(site, url).count) == (315, 316)

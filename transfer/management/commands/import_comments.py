@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ class Command(commands.Command):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
     def handle(self, *_: Any, **options: Any) -> None:
+        gc.freeze()  # Or the collector walks all of Django again and again, and once more at exit.
         site = get_site(options["site"])
         prefixes = parse_pairs("\n".join(map(" ".join, options["map"])))
         layout = "{desc} {bar} {n}%"
