@@ -3,10 +3,15 @@
 import shutil
 from dataclasses import dataclass
 
+import httpx
 from playwright.sync_api import Browser, Request, Route, sync_playwright
 
 from benchmarks.harness import Product, product
 from benchmarks.report import Result, report
+
+LANGUAGES = ["en", "de", "fr", "es", "ja", "ar"]
+# Browsers offer brotli only on HTTPS and to loopback.
+ENCODINGS = {"br": "brotli", "gzip": "gzip (plain HTTP)"}
 
 HOST_PAGE = """<!doctype html><html lang="{language}"><title>Article</title>
 <script type="module" src="{url}/embed.js"></script>
@@ -27,14 +32,19 @@ Element.prototype.attachShadow = function (options) {
 
 @dataclass
 class Download:
-    first_kb: float
-    editor_kb: float
-    files: int
+    """The URLs of the widget's files, and the number of API requests before the first comments."""
+
+    first: list[str]
+    with_editor: list[str]
     calls: int
 
 
-def kilobytes(requests: list[Request]) -> float:
-    return sum(request.sizes()["responseBodySize"] for request in requests) / 1000
+def kilobytes(urls: list[str], encoding: str) -> float:
+    def size(url: str) -> int:
+        with httpx.stream("GET", url, headers={"Accept-Encoding": encoding}) as response:
+            return sum(map(len, response.raise_for_status().iter_raw()))
+
+    return sum(map(size, urls)) / 1000
 
 
 def download(browser: Browser, hub: Product, language: str) -> Download:
@@ -61,7 +71,8 @@ def download(browser: Browser, hub: Product, language: str) -> Download:
     early = [request for request in requests if request.timing["startTime"] < shown]
     early_files = [request for request in early if request in files]
     calls = [each for each in early if each not in files and each.resource_type == "fetch"]
-    return Download(kilobytes(early_files), kilobytes(files), len(early_files), len(calls))
+    page.close()
+    return Download([each.url for each in early_files], [each.url for each in files], len(calls))
 
 
 def main() -> None:
@@ -75,15 +86,23 @@ def main() -> None:
             headers={"Authorization": f"Bearer {guest['token']}"},
         )
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        english, arabic = (download(browser, hub, language) for language in ["en", "ar"])
+        downloads = [download(browser, hub, language) for language in LANGUAGES]
+        results = []
+        for encoding, name in ENCODINGS.items():
+            first = max(kilobytes(each.first, encoding) for each in downloads)
+            editor = max(kilobytes(each.with_editor, encoding) for each in downloads)
+            label = f"Widget in its largest language, {name}"
+            results += [
+                Result(f"{label}, before the first comments", first, "KB", at_most=10),
+                Result(f"{label}, with the editor", editor, "KB", at_most=20),
+            ]
+    calls = max(each.calls for each in downloads)
+    files = max(len(each.first) for each in downloads)
     report(
         [
-            Result("Widget, before the first comments", english.first_kb, "KB", at_most=10),
-            Result("Widget, with the editor", english.editor_kb, "KB", at_most=20),
-            Result("Widget, API requests to first paint", english.calls, "requests", at_most=1),
-            Result("Widget, files to first paint", english.files, "files"),
-            Result("Widget in Arabic, before the first comments", arabic.first_kb, "KB"),
-            Result("Widget in Arabic, with the editor", arabic.editor_kb, "KB"),
+            *results,
+            Result("Widget, API requests to first paint", calls, "requests", at_most=1),
+            Result("Widget, files to first paint", files, "files"),
         ]
     )
 

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from comments import actions, events, queries
 from comments.cache import screens
+from comments.gone import find_gone
 from comments.keys import normalise_key
 from comments.layout import LEVELS, Window
 from comments.screens import Ask
@@ -76,6 +77,11 @@ async def counts(request: Request) -> Response:
     found = await queries.count_comments(site_key(request.param("site")), list(keys.values()))
     answer = Counts({page: found.get(key, 0) for page, key in keys.items()})
     return json_response(answer, headers={"Cache-Control": "public, max-age=0, s-maxage=5"})
+
+
+async def gone(request: Request) -> Response:
+    answer = await find_gone(request.param("ids").split())
+    return json_response(answer, headers={"Cache-Control": "no-store"})
 
 
 async def post_comment(request: Request) -> Response:

@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from comments import handlers
+from comments.gone import MAX_IDS, Gone
 from comments.layout import LEVELS
 from comments.shapes import Screen, ThreadComment
 from core.hot import get, post, socket
@@ -51,6 +52,16 @@ routes = [
             "How many comments each page has",
             {200: handlers.Counts},
             query={"site": str, "page": Annotated[list[str], Meta(max_length=handlers.MAX_COUNTS)]},
+        ),
+    ),
+    get(
+        "/comments/gone",
+        handlers.gone,
+        Operation(
+            "Which of these comments are no longer visible",
+            {200: Gone},
+            f"`ids` is up to {MAX_IDS} ids from one page, with spaces between them.",
+            query={"ids": str},
         ),
     ),
     post(

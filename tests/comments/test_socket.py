@@ -69,3 +69,25 @@ def test_an_unknown_site_is_told_not_to_retry(listen):
         hear(socket)
 
     assert closed.value.rcvd.code == 4404
+
+
+def test_a_widget_can_ask_which_of_its_comments_have_gone(anon, news, post, lia):
+    parent, kept, leaf = post(news, "Parent"), post(news, "Kept"), post(news, "Leaf")
+    reply = post(news, "Reply", parent)
+    query = {"ids": " ".join(c.id for c in [parent, kept, leaf, reply])}
+    assert anon.get("/comments/gone", params=query).json() == {}
+
+    for comment in [parent, leaf]:
+        lia.post(f"/comments/{comment.id}/remove")
+
+    answer = anon.get("/comments/gone", params=query).json()
+    assert [(c["id"], c["html"], c["author"]) for c in answer["changed"]] == [(parent.id, "", None)]
+    assert (answer["removed"], answer["count"]) == ([leaf.id], 2)
+
+
+@pytest.mark.parametrize(
+    ("ids", "status"),
+    [([" "], 400), (["0" * 17] * 301, 400), (["0" * 17, "1" * 17], 400), (["nonsense"], 404)],
+)
+def test_asking_what_has_gone_takes_a_few_ids_of_one_page(anon, ids, status):
+    assert anon.get("/comments/gone", params={"ids": " ".join(ids)}).status_code == status

@@ -3,7 +3,6 @@
 import { adopt, api, avatar, fill, h, translator } from "../core/core.js";
 import { explainer, forms } from "../core/reader.js";
 import barSheet from "./bar.css" with { type: "css" };
-import accountEnglish from "./strings/en.json" with { type: "json" };
 
 /**
  * @typedef {object} Ways How a site lets readers sign in.
@@ -40,7 +39,7 @@ export default function accountBar(session, root, signal) {
   const problem = h("p", { class: "error", role: "alert" });
   const bar = h("div", { class: "account", part: "account" });
   const { host } = root;
-  const words = Promise.all([translator(host, "account", accountEnglish), explainer(host)]);
+  const words = Promise.all([translator(host, "account"), explainer(host)]);
   /** Until the server says otherwise; it checks again at sign-in. @type {Ways} */
   let ways = { guests: true, email: false, providers: [] };
   const waysKnown = api("GET", `sites/${encodeURIComponent(session.site)}`).then(
@@ -71,8 +70,8 @@ export default function accountBar(session, root, signal) {
   async function openDialog() {
     const [[t, explain]] = await Promise.all([words, waysKnown]);
     const name = session.user?.name ?? field.value;
-    await import("./dialogs.js").then(
-      (dialogs) => dialogs.default({ session, root, ways, name, t, explain }),
+    await Promise.all([import("./dialogs/dialogs.js"), t.learn("account/dialogs")]).then(
+      ([dialogs]) => dialogs.default({ session, root, ways, name, t, explain }),
       (error) => report(explain(error)),
     );
   }

@@ -1,12 +1,11 @@
 /** <hubbub-comments>: shows the thread of whichever page the host is on. */
 
-import { dress, pageUrl, translator } from "../core/core.js";
+import { api, dress, pageUrl, recall, translator } from "../core/core.js";
 import commentsSheet from "./comments.css" with { type: "css" };
 import entrySheet from "./entry.css" with { type: "css" };
 import linesSheet from "./lines.css" with { type: "css" };
-import english from "./strings/en.json" with { type: "json" };
 import textSheet from "./text.css" with { type: "css" };
-import { Thread } from "./thread.js";
+import { SORTS, Thread } from "./thread.js";
 
 /** @param {HTMLElement} host @param {ShadowRoot} root */
 export default function mount(host, root) {
@@ -14,14 +13,22 @@ export default function mount(host, root) {
   const { signal } = life;
   /** @type {Thread | undefined} */
   let thread;
+  let shown = "";
 
   async function follow() {
-    const t = await translator(host, "comments", english);
     const page = host.getAttribute("page") || pageUrl();
-    if (signal.aborted || page == thread?.page) return;
+    if (page == shown) return;
+    shown = page;
+    // The first screen and the catalogue travel side by side.
+    const site = host.getAttribute("site") ?? "";
+    const sort = [recall("sort"), host.getAttribute("sort"), "top"].find((s) => SORTS.includes(s));
+    const first = api("GET", "comments", { query: { site, page, sort }, signal });
+    first.catch(() => {}); // The thread reports it.
+    const t = await translator(host, "comments");
+    if (signal.aborted || page != shown) return;
     thread?.life.abort();
     const frame = dress(root, commentsSheet, entrySheet, linesSheet, textSheet);
-    thread = new Thread(host, frame, page, t);
+    thread = new Thread(host, frame, { site, page, sort }, t, first);
   }
 
   // A single-page app changes the address and the canonical link, in either order.

@@ -1,7 +1,6 @@
 /** <hubbub-count>: a page's number of comments. All that appear together share a request. */
 
 import { api, fill, h, languageOf, pageUrl, translator } from "../core/core.js";
-import english from "./strings/en.json" with { type: "json" };
 
 const MOST_PAGES = 100;
 /** Proxies commonly refuse a request line past 8 KB. */
@@ -34,7 +33,7 @@ export default function mount(host, root) {
   const life = new AbortController();
   const site = host.getAttribute("site") ?? "";
   const page = host.getAttribute("page") || host.closest("a")?.href.split("#")[0] || pageUrl();
-  const speaking = translator(host, "comments", english);
+  const speaking = translator(host, "comments");
 
   /** @param {number} count */
   async function show(count) {
@@ -46,7 +45,7 @@ export default function mount(host, root) {
 
   // The element's own content stays until there is a count, and if there never is one.
   fill(root, h("slot"));
-  fetchCount(site, page).then(show, () => {});
+  fetchCount(site, page).then(show).catch(() => {});
   const agree = (/** @type {any} */ { detail }) => {
     if (detail.site == site && detail.page == page) show(detail.count);
   };

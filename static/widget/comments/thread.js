@@ -1,6 +1,6 @@
 /** One page's discussion: its heading, and the screens that the reader moves between. */
 
-import { api, fill, h, icon, recall, remember } from "../core/core.js";
+import { api, fill, h, remember } from "../core/core.js";
 import { richText } from "./text.js";
 import { showTime } from "./time.js";
 import { Tree } from "./tree.js";
@@ -8,9 +8,7 @@ import { Tree } from "./tree.js";
 /** @import { Actions } from "./actions/actions.js" */
 /** @import { Screen } from "./shapes.js" */
 
-const SORTS = ["top", "new", "old"];
-/** A comment's id starts with its page's. */
-const PAGE_ID_LENGTH = 12;
+export const SORTS = ["top", "new", "old"];
 
 export class Thread {
   life = new AbortController();
@@ -19,28 +17,31 @@ export class Thread {
   /** Comments known to be gone, which an answer already on its way may still hold. */
   gone = new Set();
   count = 0;
+  /** Rises with each request for a view, so that only the latest is shown. */
+  turn = 0;
   /** For the editor's preview: an import from there would split this file in two. */
   richText = richText;
   /** Everything beyond reading, which loads after the first paint. @type {Actions | undefined} */
   actions;
   /** @type {Promise<Actions> | undefined} */
   #loading;
-  #turn = 0;
   #onpaint = () => {};
   /** @type {Promise<void>} */
   #painted = new Promise((resolve) => (this.#onpaint = resolve));
 
   /**
-   * @param {HTMLElement} host @param {HTMLElement} frame @param {string} page
+   * @param {HTMLElement} host @param {HTMLElement} frame
+   * @param {{site: string, page: string, sort: string}} query
    * @param {import("../core/language.js").Translate} t
+   * @param {Promise<Screen>} first
    */
-  constructor(host, frame, page, t) {
+  constructor(host, frame, { site, page, sort }, t, first) {
     this.host = host;
     this.frame = frame;
     this.page = page;
     this.t = t;
-    this.site = host.getAttribute("site") ?? "";
-    this.sort = [recall("sort"), host.getAttribute("sort"), "top"].find((s) => SORTS.includes(s));
+    this.site = site;
+    this.sort = sort;
     this.heading = h("h2", { part: "heading", tabindex: -1 }, t("comments"));
     this.sorts = h("div", {
       class: "sorts",
@@ -58,8 +59,8 @@ export class Thread {
     const { signal } = this.life;
     const clock = setInterval(() => frame.querySelectorAll("time").forEach(showTime), 60000);
     signal.addEventListener("abort", () => clearInterval(clock));
-    addEventListener("hashchange", () => this.#followLink(), { signal });
-    this.#start();
+    addEventListener("popstate", () => this.#followHistory(true), { signal });
+    this.#start(first);
   }
 
   get tree() {
@@ -110,59 +111,58 @@ export class Thread {
     this.view.dispatchEvent(new Event("show"));
   }
 
-  /** Return to an earlier view, at the comment where the reader left it. @param {number} depth */
-  leave(depth) {
-    const left = this.trees[depth]?.root ?? "";
-    this.#show(this.trees.slice(0, depth));
-    const origin = this.tree.entries.get(left);
-    if (origin) origin.reveal();
-    else this.heading.focus();
-  }
-
   /**
    * Go into one comment's replies.
    * @param {string} id
    * @param {boolean} [inContext] Show it highlighted, under the comment that it answers.
    */
-  async open(id, inContext) {
-    const turn = ++this.#turn;
-    /** @type {(id: string) => Promise<Screen>} */
-    const load = (id) => api("GET", `comments/${id}/thread`, { query: { sort: this.sort } });
-    const screen = await load(id);
-    const [first] = screen.comments;
-    const above = inContext && first.parent && (await load(first.parent)).comments[0];
-    // Anyone can write a link: it must not bring another page's comments into this one.
-    if (turn != this.#turn || !this.#holds(first.id)) return;
-    const tree = new Tree(this, id);
-    if (above) tree.putContext(above);
-    tree.add(screen);
-    this.#show([...this.trees, tree]);
-    tree.entries.get(first.id)?.reveal(inContext);
+  open(id, inContext) {
+    return this.#withViews((views) => views.enter(this, { id, inContext }));
   }
 
-  async #start() {
-    await this.#load(this.sort);
+  /** Return to the whole page, without moving the focus. */
+  async goHome() {
+    if (this.trees[1]) await this.#withViews((views) => views.reset(this));
+  }
+
+  /** @param {import("./tree.js").Step} [step] */
+  newTree(step) {
+    return new Tree(this, step);
+  }
+
+  /** @param {Tree[]} trees @param {HTMLElement | false} [exits] */
+  show(trees, exits) {
+    this.trees = trees;
+    fill(this.notice);
+    fill(this.view, exits, this.tree.list, h("p", { class: "nothing muted" }, this.t("nothing")));
+    this.shown();
+  }
+
+  /** @param {Promise<Screen>} [first] */
+  async #start(first) {
+    await this.#load(this.sort, first);
     if (!this.tree) return;
     this.#onpaint();
-    await this.#followLink();
+    await this.#followHistory();
     // Painting comes first.
     requestAnimationFrame(() => setTimeout(() => this.act(() => {})));
   }
 
   /** @param {string} sort */
-  async #load(sort) {
-    const turn = ++this.#turn;
+  async #load(sort, answer = this.fetchPage(sort)) {
+    const turn = ++this.turn;
     const { t } = this;
     try {
-      const screen = await this.fetchPage(sort);
-      if (turn != this.#turn) return;
+      const screen = await answer;
+      if (turn != this.turn) return;
+      await this.goHome();
       this.sort = sort;
       this.frame.classList.toggle("closed", screen.closed);
       if (screen.closed) fill(this.box, h("p", { class: "muted" }, t("closed")));
       this.setCount(screen.count);
-      const tree = new Tree(this);
+      const tree = this.newTree();
       tree.add(screen);
-      this.#show([tree]);
+      this.show([tree]);
       this.#showSorts();
     } catch (/** @type {any} */ error) {
       const retry = () => (this.tree ? this.#load(sort) : this.#start());
@@ -184,40 +184,15 @@ export class Thread {
     });
   }
 
-  /** @param {Tree[]} trees */
-  #show(trees) {
-    /** @type {(depth: number, label: string) => HTMLElement} */
-    const exit = (depth, label) =>
-      h("button", { onclick: () => this.leave(depth) }, icon("m14 6-6 6 6 6"), this.t(label));
-    const { length } = (this.trees = trees);
-    fill(this.notice);
-    fill(
-      this.view,
-      length > 1 &&
-        h("p", { class: "exits" }, length > 2 && exit(length - 1, "back"), exit(1, "all")),
-      this.tree.list,
-      h("p", { class: "nothing muted" }, this.t("nothing")),
-    );
-    this.shown();
+  /** @param {boolean} [moved] */
+  async #followHistory(moved) {
+    const elsewhere = history.state?.hubbub || location.hash.startsWith("#hubbub-");
+    if (!this.tree || !(elsewhere || this.trees[1])) return;
+    await this.#withViews((views) => views.follow(this, moved)).catch(() => this.fail("reload"));
   }
 
-  /** Whether a comment is on this page. @param {string} id */
-  #holds(id) {
-    const [known] = this.trees[0]?.entries.keys() ?? [];
-    return known?.startsWith(id.slice(0, PAGE_ID_LENGTH));
-  }
-
-  async #followLink() {
-    const id = /^#hubbub-(\w+)$/.exec(location.hash)?.[1];
-    if (!id || !this.tree) return;
-    const entry = this.tree.entries.get(id);
-    if (entry) return entry.reveal(true);
-    await this.open(id, true).catch(async ({ status }) => {
-      // A held comment is missing to the public, but its author and the moderators have it.
-      await this.act((actions) => actions.ready);
-      const held = this.tree.entries.get(id);
-      if (held) held.reveal(true);
-      else if (this.#holds(id)) this.fail(status == 404 ? "missing" : "failed");
-    });
+  /** @param {(views: typeof import("./views.js")) => unknown} use */
+  #withViews(use) {
+    return import("./views.js").then(use);
   }
 }

@@ -5,17 +5,19 @@ import { Entry } from "./entry.js";
 
 /** @import { Comment, Screen } from "./shapes.js" */
 
+/** @typedef {{id: string, inContext?: boolean}} Step A move into one comment's replies. */
+
 export class Tree extends Branch {
   /** @type {Map<string, Entry>} */
   entries = new Map();
 
   /**
    * @param {import("./thread.js").Thread} thread
-   * @param {string} [root] The comment that this view is about; none for the whole page.
+   * @param {Step} [step] What led to this view; none for the whole page.
    */
-  constructor(thread, root) {
+  constructor(thread, step) {
     super(thread);
-    this.root = root;
+    this.step = step;
     this.tree = this;
     this.list.className = "roots";
   }
@@ -53,12 +55,5 @@ export class Tree extends Branch {
     entry.paint();
     (parent ?? this).insert(entry.node, ahead);
     return entry;
-  }
-
-  /** Show the parent of the view's comment, above the five levels. @param {Comment} comment */
-  putContext(comment) {
-    const entry = this.put(comment);
-    entry.level = 0;
-    if (comment.replies > 1) entry.setMore(comment.id);
   }
 }

@@ -17,26 +17,39 @@ export function languageOf(host) {
   return /^(de|fr|es|ja|ar)(?![a-z])/.exec(tag.toLowerCase())?.[0] ?? "en";
 }
 
-/** @type {Record<string, Promise<Catalogue>>} */
-const catalogues = {};
-
 /**
- * Make the `t` of an area. English ships with the code, and stands in if a catalogue cannot be had.
+ * Make the `t` of an area. `t.learn(area)` adds the words of a part that loads later.
  * @param {Element} host
  * @param {string} area Its folder, such as "live".
- * @param {Catalogue} english
- * @returns {Promise<Translate>}
+ * @param {Catalogue} [english] If it ships with the code; it then stands in for a failed download.
  */
 export async function translator(host, area, english) {
   const language = languageOf(host);
-  const url = new URL(`../${area}/strings/${language}.json`, import.meta.url).href;
-  const catalogue =
-    language == "en" ? english : await (catalogues[url] ??= api("GET", url).catch(() => english));
   const plurals = new Intl.PluralRules(language);
-  return (key, values = {}) => {
-    const entry = catalogue[key] ?? english[key] ?? "";
+  const catalogue = { ...english };
+  /** @param {string} area */
+  async function learn(area) {
+    const url = new URL(`../${area}/strings/${language}.json`, import.meta.url).href;
+    Object.assign(catalogue, await (catalogues[url] ??= download(url)));
+  }
+  /** @type {Translate} */
+  const t = (key, values = {}) => {
+    const entry = catalogue[key] ?? "";
     const text =
       typeof entry == "string" ? entry : (entry[plurals.select(+values.count)] ?? entry.other);
     return text.replace(/{(\w+)}/g, (_, name) => values[name].toLocaleString(language));
   };
+  if (!english) await learn(area);
+  else if (language != "en") await learn(area).catch(() => {});
+  return Object.assign(t, { learn });
+}
+
+/** @type {Record<string, Promise<Catalogue>>} */
+const catalogues = {};
+
+/** A failure is not kept. @param {string} url */
+function download(url) {
+  const answer = api("GET", url);
+  answer.catch(() => delete catalogues[url]);
+  return answer;
 }

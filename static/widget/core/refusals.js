@@ -10,7 +10,11 @@ export async function explainer(host) {
   const t = await translator(host, "core", refusals);
   return (error) => {
     if (!(error instanceof ApiError)) return t("failed");
-    const quoted = /“.*”/.exec(error.detail)?.[0] ?? "";
-    return t(error.code, { quoted, seconds: error.retryAfter }) || error.detail;
+    const { code, detail, retryAfter: seconds } = error;
+    const quoted = /“.*”/.exec(detail)?.[0] ?? "";
+    // A refusal for length ends with the limit, unless it is the formatting that is too long.
+    const limit = Number(detail.replaceAll(",", "").match(/\d+/g)?.pop());
+    const key = code == "too_long" && limit ? "past_limit" : code;
+    return t(key, { quoted, seconds, limit }) || detail;
   };
 }

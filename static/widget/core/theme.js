@@ -17,12 +17,12 @@ export function adopt(root, ...sheets) {
 export function dress(root, ...sheets) {
   const lang = languageOf(root.host);
   const frame = h("div", { class: "frame", part: "frame", lang, dir: lang == "ar" && "rtl" });
-  // Light text means a dark page, however the page came to be dark. The probe inherits the
-  // text colour, as "oklab(LIGHTNESS A B)", and its transition tells when that changes.
-  const match = () =>
-    frame.classList.toggle("on-dark", parseFloat(getComputedStyle(probe).color.slice(6)) > 0.62);
-  /** @type {HTMLElement} */
-  const probe = h("i", { class: "probe", ontransitionend: match });
+  const gauge = h("i");
+  const match = () => matchPage(root.host, frame, gauge);
+  // The probe's transitions tell when the page's colours change, and its animation when it comes
+  // out of hiding. The second look is for a page that fades from one theme to the other.
+  const onchange = () => (match(), setTimeout(match, 1000));
+  const probe = h("i", { class: "probe", ontransitionend: onchange, onanimationend: match }, gauge);
   // From outside a shadow root, typing looks like keys pressed on the page: its shortcuts would fire.
   for (const type of ["keydown", "keypress", "keyup"]) {
     frame.addEventListener(type, (event) => {
@@ -33,4 +33,29 @@ export function dress(root, ...sheets) {
   fill(root, probe, frame);
   match();
   return frame;
+}
+
+/**
+ * Go dark on a dark page, and stand apart from one on which the widget could not be read.
+ * @param {Element} host @param {Element} frame @param {HTMLElement} gauge
+ */
+function matchPage(host, frame, gauge) {
+  /** From 0 to 1; undefined if mostly transparent. @param {string} colour */
+  function lightness(colour) {
+    gauge.style.color = `color-mix(in oklab,${colour} 100%,red)`;
+    const [, light, , , alpha] = getComputedStyle(gauge).color.split(/[ (/)]+/);
+    return +(alpha || 1) < 0.5 ? undefined : +light;
+  }
+  const ink = lightness("currentColor") ?? 0;
+  /** @param {any} node @returns {number} */
+  function behind(node) {
+    if (!node) return lightness("Canvas") ?? 1;
+    const { backgroundColor, backgroundImage } = getComputedStyle(node);
+    // A picture cannot be measured, but the page's text was chosen to be read on it.
+    if (backgroundImage != "none") return +(ink < 0.62);
+    return lightness(backgroundColor) ?? behind(node.parentElement ?? node.parentNode?.host);
+  }
+  const paper = behind(host);
+  frame.classList.toggle("on-dark", paper < 0.6);
+  frame.classList.toggle("apart", Math.abs(ink - paper) < 0.4 || (paper > 0.4 && paper < 0.85));
 }

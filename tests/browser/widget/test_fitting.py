@@ -117,6 +117,58 @@ def test_takes_the_hosts_font_colours_and_theme(new_page, host, news, post):
     expect(frame).to_have_css("background-color", "rgb(255, 255, 255)")
 
 
+CLEAR, WHITE, SLATE = "rgba(0, 0, 0, 0)", "rgb(255, 255, 255)", "rgb(23, 25, 28)"
+IN_THE_DARK = "<style>@media (prefers-color-scheme: dark) {{ body {{ {} }} }}</style>"
+
+
+@pytest.mark.parametrize(
+    ("head", "scheme", "paper"),
+    [
+        ('<meta name="color-scheme" content="light dark">', "dark", CLEAR),
+        (IN_THE_DARK.format("background: #111; color: #ddd"), "dark", CLEAR),
+        (IN_THE_DARK.format("background: linear-gradient(#000, #123); color: #fff"), "dark", CLEAR),
+        (IN_THE_DARK.format("background: #111"), "dark", SLATE),
+        (IN_THE_DARK.format("color: #aaa"), "light", WHITE),
+        ("", "light", CLEAR),
+    ],
+    ids=["color-scheme", "colours", "picture", "black on black", "grey on white", "always light"],
+)
+def test_follows_the_system_as_its_page_does_and_stays_readable(
+    page, host, news, head, scheme, paper
+):
+    page.goto(host(element(), head=head))
+    frame = page.locator(".frame")
+    expect(page.get_by_text("No comments yet")).to_be_visible()
+
+    for system, expected in [("dark", (scheme, paper)), ("light", ("light", CLEAR))]:
+        page.emulate_media(color_scheme=system)
+        expect(frame).to_have_css("color-scheme", expected[0])
+        expect(frame).to_have_css("background-color", expected[1])
+
+
+def test_theme_that_changed_while_the_widget_was_hidden_is_followed(visit):
+    page = visit().page
+    expect(page.get_by_text("No comments yet")).to_be_visible()
+
+    page.evaluate("""async () => {
+      document.body.style = "display: none; background: #111; color: #eee";
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      document.body.style.display = "";
+    }""")
+
+    expect(page.locator(".frame")).to_have_css("color-scheme", "dark")
+
+
+def test_translated_refusal_names_the_length_limit(visit, news):
+    set_rules(news, max_length=1200)
+    widget = visit(by="Ana", lang="de")
+
+    widget.field.fill("x" * 1234)
+    widget.button("Senden").click()
+
+    expect(widget.refusal).to_have_text("Der Text ist zu lang: Erlaubt sind 1.200 Zeichen.")
+
+
 def test_arabic_runs_right_to_left_and_each_comment_its_own_way(visit, news):
     fill_page(news, [("أحب Django كثيرًا", None, {}), ("Plain English", None, {})])
     widget = visit(lang="ar")

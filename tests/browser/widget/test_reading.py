@@ -18,6 +18,8 @@ def test_one_request_paints_names_badges_and_times(page, host, news, server):
             ("second", "first", {"author_name": "Lia Wu", "author_badge": "moderator"}),
         ],
     )
+    # Any other call to the API would wait for ever.
+    page.route(re.compile(f"{server}/(?!embed.js|widget/|comments[?])"), lambda route: None)
     urls = []
     page.on("request", lambda request: urls.append(request.url))
     page.goto(host(element()))
@@ -26,7 +28,7 @@ def test_one_request_paints_names_badges_and_times(page, host, news, server):
     widget.expect_texts("first", "second")
     expect(widget.comment("first")).to_contain_text("<b>李雷</b>Guest3 hours agoedited")
     expect(widget.comment("second")).to_contain_text("Lia WuModeratornow")
-    assert [url for url in urls if url.startswith(server) and not url.endswith(".js")] == [
+    assert [url for url in urls if "/comments?" in url] == [
         f"{server}/comments?site=news.org&page=p9&sort=top"
     ]
     assert all(url.startswith((server, host.origin)) for url in urls)
@@ -80,6 +82,46 @@ def test_replies_fold_and_a_deep_thread_continues_and_returns(visit, news):
 
     widget.expect_texts(*(f"level {n}" for n in range(1, 6)))
     expect(widget.comment("level 5")).to_be_focused()
+
+
+def test_back_forward_and_reload_retrace_a_continued_thread(visit, news):
+    fill_page(news, chain(12))
+    widget = visit()
+    page, address = widget.page, widget.page.url
+    page.evaluate("history.replaceState({router: 7}, '')")
+
+    def expect_levels(first, last):
+        widget.expect_texts(*(f"level {n}" for n in range(first, last + 1)))
+
+    for levels in [(5, 9), (9, 12)]:
+        widget.button("Continue this thread").click()
+        expect_levels(*levels)
+    for move, levels in [
+        (page.go_back, (5, 9)),
+        (page.go_back, (1, 5)),
+        (page.go_forward, (5, 9)),
+        (page.go_forward, (9, 12)),
+        (page.reload, (9, 12)),
+        (widget.button("All comments").click, (1, 5)),
+    ]:
+        move()
+        expect_levels(*levels)
+        assert (page.url, page.evaluate("history.state.router")) == (address, 7)
+
+    page.wait_for_function("() => !navigation.canGoBack")
+
+
+def test_leaving_a_linked_comment_does_not_bring_it_back(visit, news):
+    target = fill_page(news, chain(9))["level 8"]
+    widget = visit(fragment=f"#hubbub-{target.id}")
+    widget.button("All comments").click()
+    widget.button("Continue this thread").click()
+    widget.expect_texts(*(f"level {n}" for n in range(5, 10)))
+
+    widget.page.go_back()
+
+    expect(widget.comment("level 5")).to_be_focused()
+    widget.expect_texts(*(f"level {n}" for n in range(1, 6)))
 
 
 def test_link_beyond_the_first_screen_opens_in_context_scrolled_to_and_highlighted(
@@ -176,6 +218,7 @@ FOLLOW_EVERY_LINK = """async ({ shadowRoot: root, style }) => {
       await click(button, () => !button.isConnected);
       await read(false);
       root.querySelector(".exits button").click();
+      await new Promise((resolve) => addEventListener("popstate", resolve, { once: true }));
     }
   }
   await read(true);

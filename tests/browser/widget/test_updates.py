@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.widget.driver import wait_for_socket
+from tests.browser.widget.driver import chain, fill_page, wait_for_socket
 
 
 def test_new_comments_wait_behind_a_button_and_a_removed_one_never_shows(visit, news, post, lia):
@@ -52,3 +52,19 @@ def test_socket_rests_out_of_view_and_what_was_missed_is_caught_up(visit, news, 
     widget.button("1 new comment").click()
 
     widget.expect_texts("while away")
+
+
+def test_removals_before_the_socket_opens_apply_on_a_page_of_many_screens(visit, page, news, lia):
+    made = fill_page(news, [*chain(2), *((f"later {n}", None, {}) for n in range(160))])
+
+    def remove_then_load(route):
+        for text in ["level 1", "later 0"]:
+            lia.post(f"/comments/{made[text].id}/remove")
+        route.continue_()
+
+    page.route("**/actions/actions.js", remove_then_load)
+    widget = visit()
+
+    expect(widget.heading).to_have_text("160 comments")
+    assert widget.texts.all_inner_texts()[:2] == ["level 2", "later 1"]
+    expect(page.get_by_text("Removed by a moderator")).to_be_visible()

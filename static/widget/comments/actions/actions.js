@@ -6,7 +6,6 @@ import { adopt, fill, h, recall, remember, translator } from "../../core/core.js
 import { explainer, forms, joinSession } from "../../core/reader.js";
 import actionsSheet from "./actions.css" with { type: "css" };
 import { Changes } from "./changes.js";
-import actionsEnglish from "./strings/en.json" with { type: "json" };
 import { watch } from "./updates.js";
 
 /** @import { Entry } from "../entry.js" */
@@ -17,7 +16,7 @@ import { watch } from "./updates.js";
 /** @param {Thread} thread */
 export default async function start(thread) {
   const { host } = thread;
-  const speaking = translator(host, "comments/actions", actionsEnglish);
+  const speaking = translator(host, "comments/actions");
   return new Actions(thread, ...(await Promise.all([speaking, explainer(host)])));
 }
 
@@ -28,12 +27,10 @@ export class Actions {
   /** @type {string | undefined} */
   #token;
   #fetching = Promise.resolve();
-  /** Votes go out in the order they were cast. */
-  #voting = Promise.resolve();
 
   /**
    * @param {Thread} thread
-   * @param {import("../../core/language.js").Translate} t
+   * @param {Awaited<ReturnType<typeof translator>>} t
    * @param {(error: unknown) => string} explain
    */
   constructor(thread, t, explain) {
@@ -136,34 +133,10 @@ export class Actions {
 
   /** Cast a vote, or take it back. @param {Entry} entry @param {number} direction */
   async vote(entry, direction) {
-    const { id } = entry.comment;
-    await this.session.ready;
+    const [{ vote }] = await Promise.all([import("./votes.js"), this.session.ready]);
     await this.ready;
-    if (!this.session.user)
-      return this.#withMenu((menu) => menu.signInToVote(this, entry, direction));
-    const before = this.votes[id] ?? 0;
-    const value = before == direction ? 0 : direction;
-    /** @type {(value: number, score: number) => void} */
-    const show = (value, score) => {
-      this.votes[id] = value;
-      for (const each of this.changes.find(id)) {
-        each.comment.score = score;
-        each.paintScore();
-        this.decorate(each);
-      }
-    };
-    const { score } = entry.comment;
-    show(value, score + value - before);
-    this.note(entry, "");
-    this.#voting = this.#voting.then(async () => {
-      try {
-        const answer = await this.session.call("PUT", `comments/${id}/vote`, { body: { value } });
-        if (this.votes[id] == value) show(value, answer.score);
-      } catch (error) {
-        show(before, score);
-        this.note(entry, this.explain(error), "error");
-      }
-    });
+    if (this.session.user) vote(this, entry, direction);
+    else await this.#withMenu((menu) => menu.signInToVote(this, entry, direction));
   }
 
   async #loadMine() {
@@ -198,8 +171,9 @@ export class Actions {
     return this.thread.act(() => import("./writing.js").then(use));
   }
 
-  /** @param {(menu: typeof import("./menu.js")) => unknown} use */
+  /** @param {(menu: typeof import("../menu/menu.js")) => unknown} use */
   #withMenu(use) {
-    return this.thread.act(() => import("./menu.js").then(use));
+    const parts = Promise.all([import("../menu/menu.js"), this.t.learn("comments/menu")]);
+    return this.thread.act(() => parts.then(([menu]) => use(menu)));
   }
 }

@@ -86,7 +86,7 @@ export class Changes {
     const { thread } = this;
     for (const comment of this.own.values()) {
       for (const tree of thread.trees) {
-        if (!tree.root || tree.entries.has(comment.parent ?? "")) tree.put(comment, true);
+        if (!tree.step || tree.entries.has(comment.parent ?? "")) tree.put(comment, true);
       }
       this.update(comment);
     }

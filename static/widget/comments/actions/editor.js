@@ -106,7 +106,7 @@ export function editor(actions, box, field, { name, label, send, original = "", 
       clear();
       actions.changes.accept(comment);
       actions.announce(t(comment.state == "held" ? "sentHeld" : "sent"));
-      if (!thread.tree.entries.has(comment.id)) thread.leave(1);
+      if (!thread.tree.entries.has(comment.id)) await thread.goHome();
       thread.tree.entries.get(comment.id)?.reveal(!original, "nearest");
     } catch (error) {
       fill(refusal, actions.explain(error));

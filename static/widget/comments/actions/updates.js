@@ -3,7 +3,7 @@
  * for.
  */
 
-import { fill, h } from "../../core/core.js";
+import { api, fill, h } from "../../core/core.js";
 import { connect } from "../../core/reader.js";
 
 /** @import { Comment, Frame } from "../shapes.js" */
@@ -11,6 +11,7 @@ import { connect } from "../../core/reader.js";
 /** A socket that opens this soon after the screen was fetched has missed next to nothing. */
 const FRESH_MS = 5000;
 const MOST_WAITING = 500;
+const IDS_PER_CHECK = 300;
 
 /** @param {import("./actions.js").Actions} actions */
 export function watch(actions) {
@@ -27,10 +28,10 @@ export function watch(actions) {
 
   /** Those that have a place in the present view. Other replies are behind a "more" link. */
   function offered() {
-    const { entries, root } = thread.tree;
+    const { entries, step } = thread.tree;
     const placed = new Set();
     return [...waiting.values()].filter(({ id, parent }) => {
-      const fits = parent ? entries.has(parent) || placed.has(parent) : !root;
+      const fits = parent ? entries.has(parent) || placed.has(parent) : !step;
       return fits && !entries.has(id) && placed.add(id);
     });
   }
@@ -75,20 +76,22 @@ export function watch(actions) {
     offer();
   }
 
+  /** Learn what happened before the socket opened. */
   async function catchUp() {
-    if (!interrupted && Date.now() - started < FRESH_MS) return;
-    const shown = thread.trees.flatMap((tree) => [...tree.entries.keys()]);
-    const screen = await thread.fetchPage("new").catch(() => {});
-    if (!screen) return;
-    const comments = screen.comments.filter(({ id, author }) => !author || !thread.gone.has(id));
-    const added = comments
-      .filter(({ created }) => Date.parse(created) > started - FRESH_MS)
-      .sort((a, b) => (a.id < b.id ? -1 : 1));
-    // Only a screen that leaves nothing out can show that a comment has gone.
-    const whole = !screen.more && !screen.comments.some(({ more }) => more);
-    const present = new Set([...comments.map(({ id }) => id), ...changes.own.keys()]);
-    const removed = whole ? shown.filter((id) => !present.has(id)) : [];
-    onframe({ added, changed: comments, removed, count: screen.count });
+    if (interrupted || Date.now() - started > FRESH_MS) {
+      const screen = await thread.fetchPage("new");
+      const changed = screen.comments.filter(({ id, author }) => !author || !thread.gone.has(id));
+      const added = changed
+        .filter(({ created }) => Date.parse(created) > started - FRESH_MS)
+        .sort((a, b) => (a.id < b.id ? -1 : 1));
+      onframe({ added, changed, count: screen.count });
+    }
+    const known = [waiting, ...thread.trees.map((tree) => tree.entries)];
+    const ids = known.flatMap((comments) => [...comments.keys()]);
+    while (ids.length) {
+      const query = { ids: ids.splice(0, IDS_PER_CHECK).join(" ") };
+      onframe(await api("GET", "comments/gone", { query, signal }));
+    }
   }
 
   /** Unheard, a waiting comment could be removed. */
@@ -101,7 +104,8 @@ export function watch(actions) {
   function listen() {
     if (inView && !document.hidden && !signal.aborted) {
       const query = { site: thread.site, page: thread.page };
-      socket ??= connect("comments/ws", { query, onframe, onclose, onopen: catchUp });
+      const onopen = () => catchUp().catch(() => {});
+      socket ??= connect("comments/ws", { query, onframe, onclose, onopen });
     } else if (socket) {
       socket.close();
       socket = undefined;

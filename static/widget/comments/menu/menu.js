@@ -5,7 +5,7 @@ import menuSheet from "./menu.css" with { type: "css" };
 import { ask } from "./question.js";
 
 /** @import { Entry } from "../entry.js" */
-/** @import { Actions } from "./actions.js" */
+/** @import { Actions } from "../actions/actions.js" */
 /** @typedef {(actions: Actions, entry: Entry) => unknown} Act */
 
 /** The lengths of ban on offer, in minutes; 0 is for good. */

@@ -3,8 +3,8 @@
  * A popup passes its code along by itself; if the host page has cut it off, the reader types it.
  */
 
-import { api, apiUrl, h, languageOf } from "../core/core.js";
-import { randomKey } from "../core/reader.js";
+import { api, apiUrl, h, languageOf } from "../../core/core.js";
+import { randomKey } from "../../core/reader.js";
 
 /**
  * @param {import("./modal.js").Modal} modal

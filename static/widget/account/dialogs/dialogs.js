@@ -4,7 +4,7 @@ import { showMenu } from "./menu.js";
 import { Modal } from "./modal.js";
 import { showWays } from "./ways.js";
 
-/** Open the dialog that fits the reader; settle once it closes. @param {import("./account.js").Bar} bar */
+/** Open the dialog that fits the reader; settle once it closes. @param {import("../account.js").Bar} bar */
 export default function openAccount(bar) {
   const modal = new Modal(bar);
   if (bar.session.user) showMenu(modal, bar.session.user);

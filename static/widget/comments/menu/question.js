@@ -4,7 +4,7 @@ import questionSheet from "./question.css" with { type: "css" };
 
 /**
  * Ask before acting, under the comment concerned. A reader who is not signed in can do so there.
- * @param {import("./actions.js").Actions} actions
+ * @param {import("../actions/actions.js").Actions} actions
  * @param {import("../entry.js").Entry} entry
  * @param {string} verb The key of the button's text; with "Ask" after it, of the question's.
  * @param {HTMLElement[]} fields

@@ -1,4 +1,4 @@
-import { adopt, fill, h, icon } from "../core/core.js";
+import { adopt, fill, h, icon } from "../../core/core.js";
 import modalSheet from "./modal.css" with { type: "css" };
 
 /** A dialog that shows one step at a time, and says what went wrong. */
@@ -8,7 +8,7 @@ export class Modal {
   #step = new AbortController();
   #busy = false;
 
-  /** @param {import("./account.js").Bar} bar */
+  /** @param {import("../account.js").Bar} bar */
   constructor(bar) {
     this.bar = bar;
     adopt(bar.root, modalSheet);
@@ -25,7 +25,7 @@ export class Modal {
 
   /**
    * Replace the step on show, and return a signal that aborts when this one goes in its turn.
-   * @param {string} title @param {import("../core/dom.js").Child[]} children
+   * @param {string} title @param {import("../../core/dom.js").Child[]} children
    */
   show(title, ...children) {
     this.#step.abort();

@@ -1,9 +1,9 @@
 /** What a signed-in reader can do with their account. */
 
-import { h, languageOf } from "../core/core.js";
+import { h, languageOf } from "../../core/core.js";
 import { showWays } from "./ways.js";
 
-/** @param {import("./modal.js").Modal} modal @param {import("../core/session.js").User} user */
+/** @param {import("./modal.js").Modal} modal @param {import("../../core/session.js").User} user */
 export function showMenu(modal, user) {
   const { session, t } = modal.bar;
   const isGuest = user.badge == "guest";
