@@ -10,7 +10,7 @@ DATABASES["default"]["OPTIONS"] = {
     "keepalives_idle": 5,
     "keepalives_interval": 1,
     # Giving up early on a reconnect keeps the pool from backing off for minutes in a long outage.
-    "pool": {"min_size": 1, "max_size": 8, "timeout": 3, "reconnect_timeout": 2},
+    "pool": {"min_size": 1, "max_size": 8, "timeout": 2, "reconnect_timeout": 2},
     **DATABASES["default"].get("OPTIONS", {}),
 }
 
