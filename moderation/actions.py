@@ -10,6 +10,7 @@ from core.refusals import BadInput
 from core.splits import update
 from core.text import clean_text
 from live.actions import hide_author
+from live.models import Video
 from moderation import posts
 from moderation.access import check_outranks
 from moderation.learning import note_lesson
@@ -71,6 +72,8 @@ def ban(
     with transaction.atomic():
         before = _lock_person(author)
         is_new = bans.ban(author, until)
+        videos = Video.objects.filter(site_id=author.site_id, pinned__isnull=False)
+        pins = set(videos.values_list("pinned_id", flat=True))
         cleared = hide_author(author, replays=remove_all or until is None)
         rest = _find_standing(author) if remove_all else []
         if not (is_new or cleared or rest):
@@ -85,13 +88,15 @@ def ban(
             swept=len(cleared) + len(rest),
             before=before,
         )
-        was = {"state": State.VISIBLE, "reason": ""}
-        LogEntry.objects.bulk_create(
-            _draft(moderator, Act.REMOVE, reason, cause=entry, before=was, **_about(comment))
-            for comment in cleared
-        )
-    for comment in rest:
-        _decide(moderator, Act.REMOVE, comment, reason, cause=entry)
+        removals = []
+        for comment in cleared:
+            was = {"state": State.VISIBLE, "reason": "", "pinned": comment.id in pins}
+            removals.append(
+                _draft(moderator, Act.REMOVE, reason, cause=entry, before=was, **_about(comment))
+            )
+        LogEntry.objects.bulk_create(removals)
+    for standing in rest:
+        _decide(moderator, Act.REMOVE, standing, reason, cause=entry)
     return entry
 
 
@@ -150,6 +155,8 @@ def _decide(
     if state == State.VISIBLE:  # The author's row first, as in a ban, or the two could deadlock.
         newcomer = _author_of(post).filter(is_newcomer=True)
         before["is_newcomer"] = bool(newcomer.update(is_newcomer=False))
+    else:
+        before["pinned"] = posts.is_pinned(post)
     if not (posts.set_state(post, state) or reports.exists()):
         return None
     entry = _log(moderator, act, reason, cause=cause, before=before, **_about(post))
@@ -188,6 +195,8 @@ def _revert_verdict(entry: LogEntry) -> bool:
     if entry.before.get("is_newcomer"):
         _author_of(entry).update(is_newcomer=True)
     posts.set_state(post, entry.before["state"], entry.before["reason"])
+    if entry.before.get("pinned"):
+        posts.pin_again(post)
     reports = Report.objects.filter(site_id=entry.site_id, post_key=entry.post_key)
     reports.filter(settled_by=entry).update(settled_by=None)
     _note_lesson(entry)
@@ -201,9 +210,10 @@ def _note_lesson(entry: LogEntry) -> None:
 
 
 def _find_standing(author: Commenter) -> list[AnyPost]:
+    """Newest first, since those are the ones in front of readers."""
     standing = {"author": author, "state__in": [State.VISIBLE, State.HELD]}
     rows = [posts.get_rows(model, [author.site_id]).filter(**standing) for model in posts.MODELS]
-    return [post for some in rows for post in some]
+    return [post for some in rows for post in some.order_by("-created")]
 
 
 def _lock_person(person: Commenter) -> dict[str, str | None]:

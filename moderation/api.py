@@ -24,7 +24,8 @@ MAX_BAN_MINUTES = 10 * 365 * 24 * 60
 
 ACTS: dict[str, tuple[Callable[..., object], str]] = {
     "remove": (actions.remove, "Hide a comment and keep its replies."),
-    "approve": (actions.approve, "Publish a held or hidden comment, and settle its reports."),
+    "approve": (actions.approve, "Publish a held comment, and settle its reports."),
+    "restore": (actions.approve, "Publish a comment that was removed or marked as spam."),
     "spam": (actions.mark_spam, "Hide a comment, and teach the site's spam filter."),
     "pin": (actions.pin, "Put a comment first."),
     "unpin": (partial(actions.pin, pinned=False), "Return a pinned comment to its place."),

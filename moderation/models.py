@@ -79,6 +79,7 @@ class LogEntry(models.Model):
 
     class Meta:
         verbose_name_plural = "log"
+        base_manager_name = "objects"
         constraints = (SplitKey("site", name="log_key"),)
         indexes = (
             models.Index(fields=["site", "-id"], name="log_by_site"),

@@ -13,7 +13,7 @@ from comments import actions as threads
 from comments.ids import PAGE_ID_LENGTH, no_such_comment
 from comments.models import Comment
 from live import actions as shows
-from live.models import LiveComment
+from live.models import LiveComment, Video
 
 AnyPost = Comment | LiveComment
 Model = type[Comment] | type[LiveComment]
@@ -74,6 +74,18 @@ def set_state(post: AnyPost, state: str, reason: str = "") -> bool:
     if isinstance(post, Comment):
         return threads.set_state(post, state, reason)
     return shows.set_state(post, state, reason)
+
+
+def is_pinned(post: AnyPost) -> bool:
+    if isinstance(post, Comment):
+        return Comment.objects.filter(page_id=post.page_id, id=post.id, pinned=True).exists()
+    return Video.objects.filter(id=post.video_id, pinned=post).exists()
+
+
+def pin_again(post: AnyPost) -> None:
+    """A video has one pin, and a newer one stays."""
+    if isinstance(post, Comment) or Video.objects.filter(id=post.video_id, pinned=None).exists():
+        set_pinned(post, True)
 
 
 def set_pinned(post: AnyPost, pinned: bool) -> bool:

@@ -73,7 +73,7 @@ def _hold_if_due(post: AnyPost, enough: int) -> None:
     if post.state != State.VISIBLE or not 0 < enough <= count:
         return
     author = Commenter.objects.filter(site_id=post.site_id, id=post.author_id or "").first()
-    if author and (author.role or author.trusted):
+    if (author and (author.role or author.trusted)) or posts.is_pinned(post):
         return
     if posts.set_state(post, State.HELD, Reason.REPORTS):
         LogEntry.objects.create(

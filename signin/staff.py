@@ -15,6 +15,7 @@ from django.urls import reverse
 
 from core.refusals import Refusal
 from signin.mail import MAILS_PER_MAILBOX_HOUR, check_may_mail, refusing_mail_errors
+from sites.forms import ADDRESS_TAKEN
 from sites.limits import Limit
 from sites.models import Account
 
@@ -22,6 +23,8 @@ View = Callable[..., HttpResponse]
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {"email_taken": ADDRESS_TAKEN}
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return bool(settings.SIGNUP_ENABLED)
 
@@ -49,10 +52,15 @@ def is_confirmed(account: Account) -> bool:
     return bool(addresses.exists())
 
 
+def forget_former_holders(email: str) -> None:
+    """allauth goes on counting an address as taken after the operator has changed it."""
+    EmailAddress.objects.filter(email=email).exclude(user__email=email).delete()
+
+
 def ask_to_confirm(request: HttpRequest, account: Account) -> None:
     check_may_mail(account.email, Limit(f"confirm:{account.pk}", MAILS_PER_MAILBOX_HOUR, 3600))
     EmailAddress.objects.filter(user=account).exclude(email=account.email).delete()
-    EmailAddress.objects.filter(email=account.email).exclude(user=account).delete()
+    forget_former_holders(account.email)
     address, _ = EmailAddress.objects.get_or_create(
         user=account, email=account.email, defaults={"primary": True}
     )

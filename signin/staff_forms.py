@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from unfold.forms import AuthenticationForm
 from unfold.widgets import INPUT_CLASSES
 
+from signin.staff import forget_former_holders
 from sites.models import Account
 from sites.names import MAX_NAME_CHARACTERS
 
@@ -44,6 +45,10 @@ class SignupForm(_AdminLook, allauth.SignupForm):  # type: ignore[misc]
     name = forms.CharField(max_length=MAX_NAME_CHARACTERS)
 
     field_order = ("name", "email", "password1", "password2")
+
+    def validate_unique_email(self, email: str) -> Any:
+        forget_former_holders(email)
+        return super().validate_unique_email(email)
 
     def signup(self, request: HttpRequest, account: Account) -> None:
         account.name = self.cleaned_data["name"]

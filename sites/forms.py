@@ -12,6 +12,11 @@ from core.refusals import Refusal
 from sites.models import Account, Invitation, Site
 from sites.origins import clean_origins, clean_site_name
 
+ADDRESS_TAKEN = (
+    "An account with this address already exists. If the address is yours, log in or reset the"
+    " password. Failing that, ask whoever runs this install to free it."
+)
+
 
 @contextmanager
 def as_field_error() -> Iterator[None]:
@@ -65,6 +70,7 @@ class JoinForm(BaseUserCreationForm[Account]):
     class Meta:
         model = Account
         fields = ("name", "email")
+        error_messages = {"email": {"unique": ADDRESS_TAKEN}}
         widgets = {
             "name": widgets.UnfoldAdminTextInputWidget,
             "email": widgets.UnfoldAdminEmailInputWidget,

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from core.refusals import BadInput, Missing
 from sites.limits import check_limit
-from sites.models import Account, Invitation, Role, Site
+from sites.models import Account, Commenter, Invitation, Provider, Role, Site
 
 INVITATIONS_PER_SITE_DAY = 100
 
@@ -60,6 +60,9 @@ def dismiss(*, role: Role) -> None:
     if role.kind == Role.Kind.OWNER:
         role.site.invitations.all().delete()
     role.delete()
+    Commenter.objects.filter(
+        site=role.site, provider=Provider.ACCOUNT, subject=str(role.account_id)
+    ).update(role="")
 
 
 def _used_up() -> Missing:

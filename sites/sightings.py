@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, cast
 
 from cachetools import TTLCache
+from django.conf import settings
 
 from core.memory import remember
 from core.outages import REDIS_OUTAGES
@@ -21,6 +22,7 @@ from sites.origins import clean_origin
 KEPT_PER_SITE = 10
 KEPT_FOR = timedelta(days=30)
 MAX_NOTES_PER_MINUTE = 5000
+PREVIEW_PAGE = "preview"
 
 _lock = threading.Lock()
 _noted: TTLCache[tuple[str, str], bool] = remember(TTLCache(MAX_NOTES_PER_MINUTE, ttl=60))
@@ -34,7 +36,14 @@ class Sighting(NamedTuple):
 
 
 def note_sighting(site_id: str, page_key: str, origin: str) -> None:
-    """Returns at once, from a thread or from the event loop."""
+    """Returns at once, from a thread or from the event loop.
+
+    `origin` is an Origin header or, where a browser sent none, its Sec-Fetch-Site.
+    """
+    if origin == "same-origin" and page_key != PREVIEW_PAGE:
+        origin = settings.PUBLIC_ORIGIN
+    if "://" not in origin:
+        return
     with _lock:
         if (site_id, origin) in _noted or len(_noted) >= MAX_NOTES_PER_MINUTE:
             return
@@ -57,9 +66,8 @@ def get_sightings(site_id: str) -> list[Sighting]:
 def _write(site_id: str, page_key: str, origin: str) -> None:
     key = f"seen:{site_id}"
     with suppress(BadInput, *REDIS_OUTAGES):
-        if "://" in origin:
-            pipeline = get_redis(site_id).pipeline(transaction=False)
-            pipeline.zadd(key, {f"{clean_origin(origin)} {page_key[:300]}": time.time()})
-            pipeline.zremrangebyrank(key, 0, -KEPT_PER_SITE - 1)
-            pipeline.expire(key, KEPT_FOR)
-            pipeline.execute()
+        pipeline = get_redis(site_id).pipeline(transaction=False)
+        pipeline.zadd(key, {f"{clean_origin(origin)} {page_key[:300]}": time.time()})
+        pipeline.zremrangebyrank(key, 0, -KEPT_PER_SITE - 1)
+        pipeline.expire(key, KEPT_FOR)
+        pipeline.execute()

@@ -137,7 +137,7 @@ TABLE = [
         Case(f"POST {path}/{act}", TOKEN_MODERATORS)
         for acts, paths in {
             ("remove", "spam", "ban", "pin"): ("{comment}", "{live}"),
-            ("approve",): ("{held}", "{held_live}"),
+            ("approve", "restore"): ("{held}", "{held_live}"),
             ("unpin",): ("{pinned}", "{pinned_live}"),
         }.items()
         for act in acts

@@ -124,6 +124,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "log",
+                "base_manager_name": "objects",
             },
         ),
         migrations.CreateModel(

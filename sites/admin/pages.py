@@ -22,7 +22,7 @@ from sites.access import OWNERS
 from sites.admin.base import get_scoped_site
 from sites.forms import InvitationForm
 from sites.models import Site
-from sites.sightings import get_sightings
+from sites.sightings import PREVIEW_PAGE, get_sightings
 from sites.snippets import comments_snippet
 
 TABS = (
@@ -82,6 +82,7 @@ class SetUpPage(SitePage):
         return super().get_context_data(
             snippet=comments_snippet(self.site.name),
             sightings=sightings,
+            allowed=[*self.site.origins, settings.PUBLIC_ORIGIN],
             is_plain_http=settings.PUBLIC_URL.startswith("http:"),
         )
 
@@ -102,7 +103,7 @@ class PreviewPage(SitePage):
     template_name = "sites/preview.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return {"site": self.site, "embed": public_url("/embed.js")}
+        return {"site": self.site, "page": PREVIEW_PAGE, "embed": public_url("/embed.js")}
 
 
 class TeamPage(SitePage):

@@ -65,6 +65,21 @@ def test_ban_by_mouse_takes_all_their_cards(open_queue, ana, news, post):
     expect(page.texts).to_have_text(["someone else", "two", "one"])
 
 
+def test_removed_comments_are_restored_singly_and_in_bulk(open_queue, news, read):
+    page = open_queue("one", "two", "three")
+    page.keyboard.type("*r")
+    expect(page.texts).to_have_count(0)
+
+    page.get_by_role("link", name="Removed").click()
+    page.locator(".hb-post").first.get_by_role("button", name="Restore").click()
+    expect(page.texts).to_have_text(["two", "one"])
+    page.get_by_label("Select all").check()
+    page.locator(".hb-toolbar").get_by_role("button", name="Restore").click()
+
+    expect(page.get_by_role("status")).to_have_text("Restored 2 comments.")
+    assert read(news).count == 3
+
+
 def test_search_keeps_looking_further_back(open_queue, monkeypatch):
     monkeypatch.setattr(search, "SEARCHED_PER_REQUEST", 1)
     page = open_queue("the needle", *(f"hay {number}" for number in range(5)))

@@ -4,9 +4,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from core.splits import update
 from moderation.actions import purge_site
 from moderation.models import LogEntry
+from moderation.posts import is_pinned
 from sites.access import get_staff_commenter
+from sites.invitations import dismiss
 from sites.models import Commenter
 from tests.cast import set_rules
 from tests.moderation.conftest import logged
@@ -55,13 +58,14 @@ def test_approval_publishes_and_ends_being_a_newcomer(lia, ana, news, write, kin
     assert first.state() == write(news, "second", kind, by=ana).state() == "visible"
 
 
-def test_approval_restores_what_was_removed_but_not_what_was_deleted(lia, ana, news, write, read):
+@pytest.mark.parametrize("act", ["restore", "approve"])
+def test_what_was_removed_comes_back_but_not_what_was_deleted(lia, ana, news, write, read, act):
     removed, deleted = write(news, "removed"), write(news, "deleted", by=ana)
     lia.post(f"{removed.url}/remove")
     ana.delete(deleted.url)
 
-    assert lia.post(f"{removed.url}/approve").status_code == 204
-    assert lia.post(f"{deleted.url}/approve").json()["code"] == "deleted"
+    assert lia.post(f"{removed.url}/{act}").status_code == 204
+    assert lia.post(f"{deleted.url}/{act}").json()["code"] == "deleted"
 
     assert read(news).texts == ["removed"]
     assert [act for _, act, _ in logged()] == ["remove", "restore"]
@@ -119,6 +123,48 @@ def test_pin_puts_a_comment_first(lia, news, write, read):
     assert [act for _, act, _ in logged()] == ["pin", "unpin"]
 
 
+@pytest.mark.parametrize(("act", "terms"), [("remove", {}), ("ban", {"remove": "all"})])
+def test_undo_puts_a_pin_back(lia, desk, news, write, kind, act, terms):
+    comment = write(news, "pinned", kind)
+    lia.post(f"{comment.url}/pin")
+
+    answer = desk.act(act, comment, **terms)
+    assert not is_pinned(comment.row())
+    desk.undo(answer)
+
+    assert (comment.state(), is_pinned(comment.row())) == ("visible", True)
+
+
+def test_undo_leaves_a_videos_newer_pin(lia, desk, news, write):
+    older, newer = write(news, "older", "live"), write(news, "newer", "live")
+    lia.post(f"{older.url}/pin")
+    answer = desk.act("remove", older)
+    lia.post(f"{newer.url}/pin")
+
+    desk.undo(answer)
+
+    assert (older.state(), is_pinned(newer.row())) == ("visible", True)
+
+
+def test_readers_cannot_report_a_pin_away(lia, cy, desk, news, write, kind):
+    set_rules(news, reports_to_hold=1)
+    comment = write(news, "pinned", kind)
+    lia.post(f"{comment.url}/pin")
+
+    cy.post(f"{comment.url}/report")
+
+    assert (is_pinned(comment.row()), desk.listed()) == (True, ["pinned"])
+
+
+def test_a_dismissed_moderator_is_a_reader_like_any_other(staff, client_for, desk, news, write):
+    account = staff(news, "moderator").account
+    comment = write(news, "bye", by=client_for(get_staff_commenter(account, news)))
+
+    dismiss(role=account.roles.get())
+
+    assert 'value="ban"' in desk.act("remove", comment).cards[0]
+
+
 def test_bad_input_changes_nothing(lia, news, write):
     comment = write(news, "fine")
     bodies = [{"minutes": 0}, {"minutes": 10**30}, {"reason": "x" * 501}, {"reason": "\0"}, [1]]
@@ -137,6 +183,8 @@ def test_log_cannot_be_edited_and_goes_only_with_its_site(lia, tom, news, blog, 
     for edit in (entry.save, entry.delete, entries.delete, lambda: entries.update(reason="x")):
         with pytest.raises(TypeError, match="cannot be edited"):
             edit()
+    with pytest.raises(TypeError, match="cannot be edited"):
+        update(entry, reason="x")
     purge_site("news.org")
 
     assert logged() == [("Tom", "remove", "")]

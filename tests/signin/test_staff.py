@@ -1,8 +1,9 @@
 import pytest
 from allauth.account.models import EmailAddress
-from django.test import Client
+from django.test import Client, override_settings
 
 from signin.staff import is_confirmed
+from sites.invitations import get_link, invite
 from sites.models import Account
 from tests.cast import PASSWORD
 
@@ -124,3 +125,53 @@ def test_sign_up_outlives_a_dead_mail_server(settings, mailbox, dead_port):
 
     assert "could not be sent" in Client().post("/accounts/signup/", SIGN_UP, follow=True).text
     assert can_log_in("nia@example.org", NEW)
+
+
+@pytest.fixture(params=["signs up", "is invited"])
+def squatter(request, settings, news):
+    """Has opened an account under Nia's address."""
+    settings.SIGNUP_ENABLED = True
+    link = get_link(invite(site=news, email="eve@example.org", kind="moderator"))
+    client, passwords = Client(), {"password1": PASSWORD, "password2": PASSWORD}
+    client.post("/accounts/signup/" if request.param == "signs up" else link, SIGN_UP | passwords)
+    assert client.get("/admin/").status_code == 200
+    return client
+
+
+def test_a_squatter_gains_no_invitation_that_names_the_address(squatter, blog):
+    invite(site=blog, email="nia@example.org", kind="owner")
+
+    assert squatter.get("/admin/sites/site/blog.net/team/").status_code == 404
+    assert not is_confirmed(Account.objects.get())
+
+
+def test_the_real_owner_of_an_address_takes_it_back_by_mail(squatter, mailbox):
+    nia = Client()
+    assert "reset the password" in nia.post("/accounts/signup/", SIGN_UP).text
+
+    nia.post("/accounts/reset/", {"email": "nia@example.org"})
+    nia.post(nia.get(mailbox[-1].links[0]).url, {"password1": NEW, "password2": NEW})
+
+    assert can_log_in("nia@example.org", NEW)
+    assert not can_log_in("nia@example.org", PASSWORD)
+    assert squatter.get("/admin/").status_code == 302
+
+
+def test_the_operator_frees_an_address_by_changing_it(squatter, staff):
+    fields = {"email": "eve@example.org", "roles-TOTAL_FORMS": 0, "roles-INITIAL_FORMS": 0}
+    url = f"/admin/sites/account/{Account.objects.get().pk}/change/"
+    staff(None, "operator").post(url, fields)
+
+    Client().post("/accounts/signup/", SIGN_UP)
+
+    assert can_log_in("nia@example.org", NEW)
+
+
+def test_while_redis_is_away_login_says_so_and_open_sessions_go_on(owner, dead_port):
+    fields = {"username": owner.account.email, "password": PASSWORD}
+    with override_settings(REDIS_URLS=[f"redis://127.0.0.1:{dead_port}"]):
+        response = Client().post("/admin/login/", fields, headers={"Accept": "text/html"})
+        assert owner.get("/admin/moderation/queue/").status_code == 200
+
+    assert response.status_code == 503
+    assert "Redis is not answering" in response.text

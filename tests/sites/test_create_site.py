@@ -4,7 +4,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from sites.models import Site
+from sites.models import Role, Site
 
 
 def create_site(*arguments):
@@ -37,6 +37,14 @@ def test_site_allows_its_own_origins_and_those_given(settings):
     ]
 
 
+def test_the_owner_is_whoever_gets_the_link_and_not_whoever_has_the_address(staff):
+    squatter, owner = staff(None, "owner"), staff(None, "owner")
+
+    owner.post(create_site("news.org", "--owner", squatter.account.email)["invitation"])
+
+    assert list(Role.objects.values_list("account", "kind")) == [(owner.account.pk, "owner")]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -46,7 +54,7 @@ def test_site_allows_its_own_origins_and_those_given(settings):
         (["https://a.example/"], "not a site name"),
         (["a.example", "--origin", "https://a.example:x"], "not an origin"),
         (["a.example", "--origin", "*"], "not an origin"),
-        (["a.example", "--owner", "nobody@example.org"], "No account"),
+        (["a.example", "--owner", "nobody"], "not an e-mail address"),
     ],
 )
 def test_bad_input_names_the_cause_and_changes_nothing(news, arguments, cause):
