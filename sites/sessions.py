@@ -60,7 +60,9 @@ def check_name(site: Site, name: str) -> str:
     if find_word(site.banned_words, name):
         raise BadInput("name_banned", "This site does not allow that name.")
     staff = Commenter.objects.filter(site=site).exclude(role="").values_list("name", flat=True)
-    taken = STAFF_TITLES.union(*map(_bare_forms, staff))
+    # An account has no commenter until it first acts.
+    team = site.roles.values_list("account__name", flat=True)
+    taken = STAFF_TITLES.union(*map(_bare_forms, [*staff, *team]))
     if _bare_forms(name) & taken:
         raise BadInput("name_taken", "That name belongs to this site's moderators.")
     return name

@@ -152,3 +152,13 @@ def test_new_sso_secret_signs_sso_users_out(news, ana, tom, guest):
     rotate_sso_secret(site=news)
 
     assert [who.get("/sessions/current").status_code for who in (ana, gus, tom)] == [401, 200, 200]
+
+
+def test_a_guest_cannot_take_the_name_of_staff_who_have_yet_to_act(anon, staff, news, blog):
+    staff(news, "owner", "Nia Okoye")
+
+    def sign_in(site):
+        return anon.post("/sessions", json={"site": site.name, "name": "nia okoye"})
+
+    assert sign_in(news).json()["code"] == "name_taken"
+    assert sign_in(blog).status_code == 201
