@@ -38,12 +38,18 @@ def get_scoped_site(request: HttpRequest, name: str, roles: Collection[str] = ST
     return site
 
 
-def site_field(request: HttpRequest, roles: Collection[str]) -> forms.ModelChoiceField[Site]:
+class SiteChoiceField(forms.ModelChoiceField[Site]):
+    def label_from_instance(self, site: Site) -> str:
+        """The name leads, since any owner can give a site the title of another."""
+        return f"{site.name} ({site.title})" if site.title else site.name
+
+
+def site_field(request: HttpRequest, roles: Collection[str]) -> SiteChoiceField:
     """A menu of the account's few sites, or a box for the name where there are too many."""
     scope = get_scope(request, roles)
     sites = Site.objects.all() if scope is None else Site.objects.filter(name__in=scope)
     names = list(sites.values_list("name", flat=True)[: MAX_SITES_IN_MENU + 1])
-    return forms.ModelChoiceField(
+    return SiteChoiceField(
         sites.order_by("name"),
         initial=names[0] if len(names) == 1 else None,
         widget=(

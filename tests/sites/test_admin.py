@@ -2,6 +2,7 @@ import pytest
 from django.forms.models import model_to_dict
 from django.test import Client
 
+from sites.actions import create_site
 from sites.models import Account, Invitation, Role, Site
 from sites.sightings import note_sighting
 
@@ -150,3 +151,11 @@ def test_only_the_operator_manages_accounts(owner, staff):
 
     assert {operator.get(f"/admin/sites/account/{page}").status_code for page in pages} == {200}
     assert {owner.get(f"/admin/sites/account/{page}").status_code for page in pages} <= {403, 404}
+
+
+def test_a_title_cannot_pass_for_another_site_in_a_menu(staff, news):
+    lookalike = create_site(title="news.org")
+
+    page = staff(None, "operator").get("/admin/transfer/importjob/add/").text
+
+    assert f">{lookalike.name} (news.org)</option>" in page
