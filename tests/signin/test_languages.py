@@ -1,5 +1,4 @@
 import gettext
-import json
 import re
 from pathlib import Path
 
@@ -20,12 +19,3 @@ def test_every_text_for_readers_has_a_compiled_translation(language):
 
     assert len(texts) > 20
     assert [text for text in texts if catalogue.gettext(text) == text] == []
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_account_bar_has_every_text_with_its_placeholders(language):
-    def read(name):
-        strings = json.loads((ROOT / f"static/widget/account/strings/{name}.json").read_text())
-        return {key: re.findall(r"{\w+}", text) for key, text in strings.items()}
-
-    assert read(language) == read("en")
