@@ -37,7 +37,7 @@ def find_repeats(said: Iterable[tuple[str, float, str]]) -> set[str]:
 
 
 def check_saved(video: str, lines: Sequence[dict[str, str]]) -> None:
-    from live.models import LiveComment  # noqa: PLC0415
+    from live.models import LiveComment
 
     rows = LiveComment.objects.filter(video_id=video, state="visible")
     sent = Counter((line["user"], " ".join(clean_text(line["text"]).split())) for line in lines)

@@ -34,7 +34,7 @@ def read_videos(folder: Path) -> dict[str, Examples]:
 
 def teach(examples: Examples) -> Callable[[str], Any]:
     """The judge of a new site that has learned from these examples."""
-    from sites import actions, spam  # noqa: PLC0415 (Django is set up only once the product runs)
+    from sites import actions, spam
 
     site = actions.create_site()
     spam.learn(site.name, examples)

@@ -49,9 +49,11 @@ async def page_screen(request: Request) -> Response:
         if len(query) <= _MAX_REMEMBERED_QUERY_BYTES:
             _asks[query] = ask
     entry = await screens.get(ask)
-    if (origin := request.header(b"origin")) != entry.origin:
+    # A page on Hubbub's own origin sends no Origin, and says "same-origin" instead.
+    origin = request.header(b"origin") or request.header(b"sec-fetch-site")
+    if origin != entry.origin:
         entry.origin = origin
-        note_sighting(ask.site_id, ask.key, request.origin)
+        note_sighting(ask.site_id, ask.key, origin)
     return entry.answer(request)
 
 

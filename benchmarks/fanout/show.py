@@ -25,25 +25,25 @@ class Answer(NamedTuple):
 
 
 def make_site() -> None:
-    from sites.actions import create_site  # noqa: PLC0415
-    from sites.models import Site  # noqa: PLC0415
+    from sites.actions import create_site
+    from sites.models import Site
 
     Site.objects.filter(name=create_site(name="news.org").name).update(posts_per_minute=1_000_000)
 
 
 def make_video() -> str:
-    from live.actions import create_video  # noqa: PLC0415
-    from sites.access import get_site  # noqa: PLC0415
+    from live.actions import create_video
+    from sites.access import get_site
 
     return create_video(site=get_site("news.org"), title="Launch").id
 
 
 def sign_in(friends: Mapping[str, list[str]]) -> dict[str, str]:
     """A token for each of these names, as an SSO user with these friends."""
-    from django.db import transaction  # noqa: PLC0415
+    from django.db import transaction
 
-    from sites.models import Commenter  # noqa: PLC0415
-    from sites.tokens import issue_token  # noqa: PLC0415
+    from sites.models import Commenter
+    from sites.tokens import issue_token
 
     people = Commenter.objects.bulk_create(
         Commenter(site_id="news.org", provider="sso", subject=name, name=name, friends=theirs)
