@@ -61,7 +61,7 @@ def main() -> None:
         from benchmarks.routes import time_routes
 
         Install(options.sites, options.comments).build()
-        pages = {}
+        pages: dict[str, float] = {}
         for kind in ("operator", "owner", "moderator"):
             pages |= time_admin(hub, kind)
         routes = time_routes(hub.url)
