@@ -89,7 +89,7 @@ TABLE = [
     Case("GET /comments/{comment}/html", EVERYONE),
     Case("GET /comments/{held}/thread", NO_ONE),
     Case("GET /comments/{held}/html", NO_ONE),
-    Case("GET /comments/gone?ids={comment}", NO_ONE, own=EVERYONE),
+    Case("GET /comments/gone?ids={comment}+{held}", NO_ONE, own=EVERYONE),
     Case("GET /videos/{video}", EVERYONE),
     Case("GET /live/{video}", EVERYONE),
     Case("GET /videos/{video}/replay?from=0", NO_ONE, own=EVERYONE),

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from sites.sightings import get_sightings
-from tests.browser.widget.driver import Widget
+from tests.browser.widget.driver import Widget, element
 from tests.cast import PASSWORD, set_rules
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
@@ -58,3 +58,18 @@ def test_from_sign_up_to_a_moderator_at_work(new_page, host, news, post, setting
     mo.locator(".hb-post").get_by_role("button", name="Approve").click()
     expect(Widget(reader).heading).to_contain_text("1")
     assert mo.goto(f"/admin/sites/site/{site}/set-up/").status == 404
+
+
+def test_install_check_sees_a_page_on_hubbubs_own_origin_but_not_its_preview(
+    admin_page, staff, news, server, wait_for
+):
+    page = admin_page(staff(news, "owner"))
+    page.goto("/admin/sites/site/news.org/preview/")
+    expect(Widget(page).field).to_be_visible()
+
+    page.evaluate("html => { document.body.innerHTML = html }", element(page="own"))
+
+    [seen] = wait_for(lambda: get_sightings("news.org"))
+    assert (seen.origin, seen.page_key) == (server, "own")
+    page.goto("/admin/sites/site/news.org/set-up/")
+    expect(page.get_by_text(f"Working on {server}")).to_be_visible()
