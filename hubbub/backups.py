@@ -6,32 +6,45 @@ import subprocess
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.db import connection
+from psycopg import sql
 from psycopg.conninfo import make_conninfo
+from psycopg.errors import LockNotAvailable
 
-from core.refusals import BadInput
+from core.citus import is_citus
+from core.refusals import BadInput, Unavailable
 from hubbub.database import connect
 from hubbub.runtime.binaries import get_program
 from hubbub.runtime.folder import DataFolder
 
 DUMP = "database.dump"
 KEY = "secret_key"
+# Hubbub needs no extension. Naming the built-in one leaves out the rest, such as Citus.
+DUMP_FLAGS = ("--format=custom", "--extension=plpgsql")
+PAUSE_ATTEMPTS = 20
 
 
-def write_backup(file: Path, folder: DataFolder) -> None:
+def write_backup(file: Path, folder: DataFolder, *, pause_writes: bool) -> None:
     """Take a consistent snapshot while Hubbub runs. The file appears only when it is whole."""
     if not connection.introspection.table_names():
         raise BadInput("no_data", "The database is empty. Check HUBBUB_DATA_DIR and DATABASE_URL.")
+    if is_citus() and not pause_writes:
+        raise BadInput(
+            "no_snapshot",
+            "Citus has no snapshot across its nodes. Add --pause-writes to make writes wait for"
+            " the dump, or back up each node with citus_create_restore_point.",
+        )
     with tempfile.TemporaryDirectory(dir=file.parent) as drafts:
         draft = Path(drafts, "backup")
         with zipfile.ZipFile(draft, "w") as archive:
             with (
-                run("pg_dump", "--format=custom", stdout=subprocess.PIPE) as dump,
+                writes_paused() if pause_writes else nullcontext(),
+                run("pg_dump", *DUMP_FLAGS, stdout=subprocess.PIPE) as dump,
                 archive.open(DUMP, "w", force_zip64=True) as member,
             ):
                 shutil.copyfileobj(dump.stdout, member)
@@ -66,6 +79,22 @@ def restore_backup(file: Path, folder: DataFolder) -> None:
         raise BadInput("bad_backup", f"{file} is damaged, or not a Hubbub backup.") from error
     with connect() as direct:
         direct.execute("ANALYZE")  # A dump brings no statistics, and the planner needs them.
+
+
+@contextmanager
+def writes_paused() -> Iterator[None]:
+    """Reads go on. Citus takes the locks on its workers too."""
+    tables = sql.SQL(", ").join(map(sql.Identifier, connection.introspection.table_names()))
+    with connect() as direct:
+        for _ in range(PAUSE_ATTEMPTS):
+            with suppress(LockNotAvailable), direct.transaction():
+                # Writers take their tables in any order, so we step back before one deadlocks.
+                direct.execute("SET LOCAL citus.propagate_set_commands = 'local'")
+                direct.execute("SET LOCAL lock_timeout = '500ms'")
+                direct.execute(sql.SQL("LOCK {} IN SHARE MODE").format(tables))
+                yield
+                return
+    raise Unavailable("busy", "A long write, such as an import, is under way. Try again after it.")
 
 
 @contextmanager

@@ -1,7 +1,12 @@
 import zipfile
 
 import pytest
+from django.core.management import CommandError, call_command
+from psycopg.errors import LockNotAvailable
 
+from core.citus import is_citus
+from hubbub.backups import writes_paused
+from hubbub.database import connect
 from tests.cast import as_object
 from tests.hubbub.visitors import Newsroom, Visitor
 
@@ -45,3 +50,30 @@ def test_restore_never_overwrites(original):
 
 def test_backup_is_for_its_owner_alone(original):
     assert original.backup.stat().st_mode & 0o077 == 0
+
+
+def test_pause_holds_writes_and_lets_reads_by(news, post, read):
+    post(news, "Before")
+
+    with connect() as writer:
+        with writes_paused():
+            assert read(news).texts == ["Before"]
+            with pytest.raises(LockNotAvailable), writer.transaction():
+                writer.execute("LOCK comments_comment IN ROW EXCLUSIVE MODE NOWAIT")
+        assert writer.execute("UPDATE comments_comment SET score = 1").rowcount
+
+
+def test_cluster_is_backed_up_only_with_writes_paused(news, post, new_install, tmp_path):
+    if not is_citus():
+        pytest.skip("HUBBUB_TEST_DATABASE_URL does not name a Citus coordinator")
+    post(news, "Liftoff!")
+    file, install = tmp_path / "hubbub.backup", new_install()
+
+    with pytest.raises(CommandError, match="--pause-writes"):
+        call_command("backup", file)
+    call_command("backup", file, "--pause-writes")
+
+    assert install.run("restore", file).returncode == 0
+    assert Newsroom(install.up("--role=web").url, vars(news) | {"site": news.name}).texts() == [
+        "Liftoff!"
+    ]

@@ -14,10 +14,13 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument(
+            "--pause-writes", action="store_true", help="make writes wait for it, as Citus needs"
+        )
 
-    def handle(self, *_: Any, file: Path, **__: Any) -> None:
+    def handle(self, *_: Any, file: Path, pause_writes: bool, **__: Any) -> None:
         try:
-            write_backup(file, DataFolder.from_environment())
+            write_backup(file, DataFolder.from_environment(), pause_writes=pause_writes)
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
         self.stdout.write(f"Wrote {file} ({file.stat().st_size:,} bytes).")

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from core import commands
+from core.citus import is_citus
 from hubbub.backups import restore_backup
 from hubbub.runtime.folder import DataFolder
 
@@ -20,4 +21,5 @@ class Command(commands.Command):
             restore_backup(file, DataFolder.from_environment())
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
-        self.stdout.write(f"Restored {file}. Start Hubbub with `hubbub up`.")
+        first = "Run `hubbub distribute`, then start" if is_citus() else "Start"
+        self.stdout.write(f"Restored {file}. {first} Hubbub with `hubbub up`.")
