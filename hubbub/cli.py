@@ -5,7 +5,7 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
+from django.core.management import CommandError, execute_from_command_line, get_commands
 
 from hubbub.database import check_database, migrate
 from hubbub.management.commands import up
@@ -25,7 +25,7 @@ def main() -> None:
     os.umask(0o077)  # What Hubbub writes holds personal data or secrets.
     try:
         run(sys.argv[1] if sys.argv[1:] else "help")
-    except (StartError, ImproperlyConfigured) as error:
+    except (StartError, ImproperlyConfigured, CommandError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit("Interrupted.")

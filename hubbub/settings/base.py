@@ -1,27 +1,38 @@
 """Django itself, and where Hubbub lives."""
 
+import logging
 import sys
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import django_stubs_ext
-import environ
-from django.core.exceptions import ImproperlyConfigured
+
+from hubbub.settings.variables import read, read_switch, read_text
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
+
+
+def _parse_public_url(text: str) -> SplitResult:
+    url = urlsplit(text)
+    has_extras = url.username or url.query or url.fragment
+    if url.scheme not in {"http", "https"} or not url.hostname or url.port == 0 or has_extras:
+        raise ValueError(text)
+    return url
+
+
+def _parse_level(text: str) -> int:
+    return logging.getLevelNamesMapping()[text.upper()]
+
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
-DATA_DIR = Path(env.str("HUBBUB_DATA_DIR"))
+DATA_DIR = Path(read_text("HUBBUB_DATA_DIR"))
 
-DEBUG = env.bool("HUBBUB_DEBUG", default=False)
+DEBUG = read_switch("HUBBUB_DEBUG")
 
-_public = urlsplit(env.str("HUBBUB_PUBLIC_URL", default="http://127.0.0.1:8000").strip())
-if _public.scheme not in {"http", "https"} or not _public.hostname:
-    raise ImproperlyConfigured("Set HUBBUB_PUBLIC_URL to a URL like https://comments.example.")
-PUBLIC_HOST = _public.hostname
+_public = read("HUBBUB_PUBLIC_URL", _parse_public_url, "a URL like https://comments.example")
+PUBLIC_HOST = str(_public.hostname)
 PUBLIC_ORIGIN = f"{_public.scheme}://{_public.netloc.lower()}"
 URL_PREFIX = _public.path.rstrip("/")
 PUBLIC_URL = PUBLIC_ORIGIN + URL_PREFIX
@@ -92,6 +103,7 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 MEDIA_ROOT = DATA_DIR / "files"
 MAX_UPLOAD_BYTES = 2 * 1024**3
 
+_level = read("HUBBUB_LOG_LEVEL", _parse_level, "DEBUG, INFO, WARNING or ERROR", "WARNING")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -102,7 +114,7 @@ LOGGING = {
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["repeats"]}
     },
-    "root": {"handlers": ["stderr"], "level": env.str("HUBBUB_LOG_LEVEL", default="WARNING")},
+    "root": {"handlers": ["stderr"], "level": _level},
     "loggers": {
         "django": {"handlers": []},
         # A refusal is an answer, not an event; and some paths hold secrets.

@@ -3,29 +3,33 @@
 from ipaddress import ip_network
 
 from csp.constants import NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
-from hubbub.settings.base import PUBLIC_HOST, PUBLIC_ORIGIN, URL_PREFIX, env
+from hubbub.settings.base import PUBLIC_HOST, PUBLIC_ORIGIN, URL_PREFIX
+from hubbub.settings.variables import read, read_switch, read_text, split
 
-SECRET_KEY = env.str("HUBBUB_SECRET_KEY")
 
-METRICS_TOKEN = env.str("HUBBUB_METRICS_TOKEN", default="")
-SIGNUP_ENABLED = env.bool("HUBBUB_SIGNUP", default=False)
+def _parse_count(text: str) -> int:
+    if (count := int(text)) < 1:
+        raise ValueError(text)
+    return count
+
+
+SECRET_KEY = read_text("HUBBUB_SECRET_KEY")
+
+METRICS_TOKEN = read_text("HUBBUB_METRICS_TOKEN", default="")
+SIGNUP_ENABLED = read_switch("HUBBUB_SIGNUP")
 
 ALLOWED_HOSTS = [f"[{PUBLIC_HOST}]" if ":" in PUBLIC_HOST else PUBLIC_HOST]
 ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
-try:
-    TRUSTED_PROXIES = [
-        ip_network(net, strict=False)
-        for net in env.str("HUBBUB_TRUSTED_PROXIES", default="").replace(",", " ").split()
-    ]
-except ValueError as error:
-    raise ImproperlyConfigured(
-        f"HUBBUB_TRUSTED_PROXIES takes addresses and networks, like 127.0.0.1,10.0.0.0/8: {error}."
-    ) from None
+TRUSTED_PROXIES = read(
+    "HUBBUB_TRUSTED_PROXIES",
+    lambda text: [ip_network(net, strict=False) for net in split(text)],
+    "addresses and networks, like 127.0.0.1,10.0.0.0/8",
+    default="",
+)
 
 # Taps a second, for each web worker. High, because a whole stadium can share one address.
-HEARTS_PER_ADDRESS = env.int("HUBBUB_HEARTS_PER_ADDRESS", default=20_000)
+HEARTS_PER_ADDRESS = read("HUBBUB_HEARTS_PER_ADDRESS", _parse_count, "a number above 0", "20000")
 
 _HTTPS = PUBLIC_ORIGIN.startswith("https:")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN]

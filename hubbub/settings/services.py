@@ -1,8 +1,19 @@
 """PostgreSQL, Redis, Celery and mail."""
 
-from hubbub.settings.base import PUBLIC_HOST, env
+from functools import partial
 
-DATABASES = {"default": env.db_url("DATABASE_URL", engine="core.database")}
+from environ import Env
+
+from hubbub.settings.base import PUBLIC_HOST
+from hubbub.settings.variables import read, read_text, split
+
+DATABASES = {
+    "default": read(
+        "DATABASE_URL",
+        partial(Env.db_url_config, engine="core.database"),
+        "a URL like postgres://user:password@host/name",
+    )
+}
 DATABASES["default"]["OPTIONS"] = {
     "connect_timeout": 2,
     # A server that has left the network is noticed in seconds, not in hours.
@@ -14,7 +25,7 @@ DATABASES["default"]["OPTIONS"] = {
     **DATABASES["default"].get("OPTIONS", {}),
 }
 
-REDIS_URLS = env.str("REDIS_URL").replace(",", " ").split()
+REDIS_URLS = split(read_text("REDIS_URL"))
 CHANNEL_LAYERS = {
     "default": {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
@@ -42,8 +53,10 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
-MAIL_ENABLED = bool(env.str("EMAIL_URL", default=""))
+MAIL_ENABLED = bool(read_text("EMAIL_URL", default=""))
 if MAIL_ENABLED:
-    vars().update(env.email_url("EMAIL_URL"))
+    vars().update(
+        read("EMAIL_URL", Env.email_url_config, "a URL like smtp+tls://user:password@host:587")
+    )
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("HUBBUB_MAIL_FROM", default=f"Hubbub <hubbub@{PUBLIC_HOST}>")
+DEFAULT_FROM_EMAIL = read_text("HUBBUB_MAIL_FROM", default=f"Hubbub <hubbub@{PUBLIC_HOST}>")

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.exceptions import ImproperlyConfigured
 
 from hubbub.settings import base, security, services
-from hubbub.settings.base import env
+from hubbub.settings.variables import read_text, split
 
 _PROVIDERS_PACKAGE = "allauth.socialaccount.providers"
 
@@ -17,22 +17,22 @@ def read_provider(name: str) -> dict[str, Any]:
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name == "staff":
         raise ImproperlyConfigured(f"HUBBUB_OAUTH_PROVIDERS cannot hold the name {name!r}.")
     prefix = f"HUBBUB_OAUTH_{name.upper()}_"
-    app = {"client_id": env.str(f"{prefix}CLIENT_ID"), "secret": env.str(f"{prefix}SECRET")}
-    if issuer := env.str(f"{prefix}ISSUER", default=""):
+    app = {"client_id": read_text(f"{prefix}CLIENT_ID"), "secret": read_text(f"{prefix}SECRET")}
+    if issuer := read_text(f"{prefix}ISSUER", default=""):
         return app | {
             "provider": "openid_connect",
             "provider_id": name,
-            "name": env.str(f"{prefix}NAME", default=name.title()),
+            "name": read_text(f"{prefix}NAME", default=name.title()),
             "settings": {"server_url": issuer.rstrip("/"), "oauth_pkce_enabled": True},
         }
     if name == "openid_connect" or not find_spec(f"{_PROVIDERS_PACKAGE}.{name}"):
         raise ImproperlyConfigured(f"django-allauth has no provider {name!r}: set {prefix}ISSUER.")
-    return app | {"provider": name, "name": env.str(f"{prefix}NAME", default="")}
+    return app | {"provider": name, "name": read_text(f"{prefix}NAME", default="")}
 
 
 OAUTH_PROVIDERS = {
     name: read_provider(name)
-    for name in env.str("HUBBUB_OAUTH_PROVIDERS", default="").lower().replace(",", " ").split()
+    for name in split(read_text("HUBBUB_OAUTH_PROVIDERS", default="").lower())
 }
 _KINDS = {"openid_connect", *(app["provider"] for app in OAUTH_PROVIDERS.values())}
 

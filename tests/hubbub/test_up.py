@@ -93,6 +93,11 @@ def test_taken_port_is_refused_before_anything_is_made(new_install):
         ("DATABASE_URL", "postgres:///hubbub?host={folder}"),
         ("REDIS_URL", "localhost"),
         ("HUBBUB_PUBLIC_URL", "comments.example"),
+        ("HUBBUB_PUBLIC_URL", "https://comments.example:https"),
+        ("HUBBUB_HEARTS_PER_ADDRESS", "many"),
+        ("HUBBUB_LOG_LEVEL", "loud"),
+        ("HUBBUB_SIGNUP", "maybe"),
+        ("EMAIL_URL", "mail.example"),
         ("HUBBUB_DATA_DIR", "/dev/null/data"),
     ],
 )
@@ -100,6 +105,20 @@ def test_bad_setting_is_named_in_one_line(new_install, tmp_path, name, value):
     done = new_install().run("create_site", "news.org", **{name: value.format(folder=tmp_path)})
 
     assert name in one_line(done)
+
+
+@pytest.mark.parametrize("flag", ["--port=http", "--workers=0", "--colour"])
+def test_bad_flag_is_named_in_one_line(new_install, flag):
+    assert flag.partition("=")[0] in one_line(new_install().run("up", flag))
+
+
+def test_variables_are_read_as_typed(new_install):
+    key = "$tarts like a shell variable, and is not one"
+    install = new_install(HUBBUB_SECRET_KEY=key, HUBBUB_SIGNUP="Yes ", HUBBUB_LOG_LEVEL="")
+
+    lines = install.run("diffsettings").stdout.splitlines()
+
+    assert {f"SECRET_KEY = {key!r}", "SIGNUP_ENABLED = True  ###"} <= set(lines)
 
 
 def test_deployment_check_is_clean_behind_tls(new_install):

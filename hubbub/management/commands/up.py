@@ -5,13 +5,13 @@ import resource
 import shutil
 import signal
 import socket
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentTypeError
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from ipaddress import ip_address
 from typing import Any
 
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandParser
 
 from hubbub.runtime import keeper, locks, supervisor
 from hubbub.runtime.console import StartError, say
@@ -30,7 +30,8 @@ class Command(BaseCommand):
     help = "Run Hubbub: its services, migrations, web workers, Celery workers and beat."
     requires_system_checks = ()
 
-    def add_arguments(self, parser: ArgumentParser) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.called_from_command_line = False  # A bad flag is then raised, with no usage block.
         parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
         parser.add_argument("--port", type=up_to(65535), default=8000, help="default: %(default)s")
         parser.add_argument(
@@ -138,7 +139,7 @@ def interrupt(*_: object) -> None:
 
 def up_to(most: int) -> Callable[[str], int]:
     def number(text: str) -> int:
-        if not 1 <= int(text) <= most:
+        if not (text.isdecimal() and 1 <= int(text) <= most):
             raise ArgumentTypeError(f"choose a number from 1 to {most}")
         return int(text)
 
