@@ -2,6 +2,7 @@
 
 import itertools
 import signal
+import socket
 import time
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
@@ -9,11 +10,12 @@ from types import SimpleNamespace
 import pytest
 import redis
 
+from comments.markup import to_text
 from hubbub.runtime.folder import DataFolder
 from hubbub.runtime.services import Redis
 from tests.cast import as_object
 from tests.hubbub.installs import is_gone, send
-from tests.hubbub.visitors import Crowd, Newsroom, Visitor, insist, scrape
+from tests.hubbub.visitors import Chatters, Newsroom, Visitor, flood, insist, scrape
 
 PROMISED_SECONDS = 5
 FLAGS = ("--workers=2", "--no-demo")
@@ -32,10 +34,12 @@ def stage(new_shared_install):
 
 @pytest.fixture
 def crowd(stage, request):
-    with Crowd(stage.room, request.node.name) as crowd:
+    with Chatters(stage.room, request.node.name) as crowd:
         yield crowd
         crowd.wait_for_more()
     crowd.check_nothing_is_lost_or_doubled()
+    query = "SELECT id, text FROM live_livecomment WHERE video_id = %s"
+    assert dict(stage.install.sql(query, crowd.video.removeprefix("/videos/"))) == crowd.chat
 
 
 @contextmanager
@@ -136,7 +140,7 @@ def test_postgresql_is_away(stage, crowd, wait_for):
     room, workers = stage.room, stage.up.children("web")
     ana, video = room.sign_in(), room.start_video()
 
-    with room.watch(video) as seen:
+    with room.watch(video) as seen, room.anon.stream("GET", f"{video}/comments/stream") as events:
         with outage(stage.install, "postgres", signal.SIGKILL):
             answers = [
                 room.send(ana, "Hello?"),
@@ -150,6 +154,7 @@ def test_postgresql_is_away(stage, crowd, wait_for):
 
         insist(lambda: room.anon.get("/healthz"))
         check_feed_resumes(video, ana, seen, wait_for)
+        assert any("Back?" in line for line in events.iter_lines())
     assert stage.up.children("web") == workers
 
 
@@ -187,7 +192,7 @@ def test_celery_is_killed(stage, wait_for):
 
 
 def test_oversized_and_broken_input(stage):
-    room, ana = stage.room, stage.room.sign_in()
+    ana = stage.room.sign_in()
     workers, video = stage.up.children("web"), stage.room.start_video()
     bodies = [
         b'{"text": "%s"}' % (b"x" * 500_000),
@@ -200,9 +205,38 @@ def test_oversized_and_broken_input(stage):
     for path, body in itertools.product(["/sessions", "/comments", f"{video}/comments"], bodies):
         answer = ana.post(path, content=body, headers={"Content-Type": "application/json"})
         assert answer.status_code in {201, 400, 413}, (path, body[:40])
-    for markdown in ("[" * 4900, "*a " * 1600, "> " * 2400 + "a", "[a](" * 1200):
-        assert room.send(ana, markdown, "markdown").status_code in {201, 400}
+    for path in ("/sessions", "/comments", f"{video}/comments"):
+        assert ana.post(path, content=bodies[0]).status_code == 413
+        assert ana.post(path, content=bodies[1]).status_code == 400
+    assert stage.up.children("web") == workers
 
+
+def test_pathological_markdown(stage):
+    room, ana = stage.room, stage.room.sign_in()
+
+    for piece in ("[", "*a ", "> ", "[a](", "- ", "1. ", "`a``", "**_", "<a ", "&#", "http://a."):
+        markdown = piece * (4900 // len(piece)) + " the end"
+        answer = room.send(ana, markdown, "markdown")
+
+        assert answer.status_code == 201
+        assert answer.elapsed.total_seconds() < PROMISED_SECONDS
+        assert to_text(answer.json()["html"]).endswith("the end")
+        assert len(answer.content) < 10 * len(markdown)
+
+
+def test_flood_of_unknown_pages(stage):
+    def measure():
+        return sum(worker.memory_info().rss for worker in workers)
+
+    room, workers = stage.room, stage.up.children("web")
+    paths = (f"/comments?site=news.org&page=unknown{n:0300}" for n in itertools.count())
+
+    with socket.create_connection(("127.0.0.1", stage.up.port), timeout=30) as connection:
+        flood(connection, itertools.islice(paths, 22_000))  # More than a worker's caches hold.
+        full = measure()
+        flood(connection, itertools.islice(paths, 8_000))
+
+        assert measure() - full < 8_000 * 500  # A page that is kept takes several times as much.
     assert all(as_object(room.read(f"unknown {number}")).count == 0 for number in range(300))
     assert stage.install.sql("SELECT key FROM comments_pagekey WHERE key ~ %s", "unknown") == []
     assert stage.up.children("web") == workers

@@ -160,6 +160,21 @@ class Crowd:
         assert all(each.replies == parents.count(each.id) for each in found.values())
 
 
+class Chatters(Crowd):
+    """A crowd that also sends a live comment at each turn."""
+
+    def __init__(self, room, page):
+        super().__init__(room, page)
+        self.video = room.start_video()
+        self.chat = {}
+
+    def take_turn(self, visitor):
+        body, headers = {"text": f"Aside {next(_numbers)}"}, {"Idempotency-Key": str(uuid.uuid4())}
+        sent = insist(lambda: visitor.post(f"{self.video}/comments", json=body, headers=headers))
+        self.chat[sent.id] = body["text"]
+        super().take_turn(visitor)
+
+
 def insist(request, seconds=60):
     """Repeat a request through broken connections and 503s. Any other failure is a fault."""
     deadline = time.monotonic() + seconds
@@ -169,6 +184,20 @@ def insist(request, seconds=60):
                 return as_object(response)
         time.sleep(0.1)
     raise TimeoutError
+
+
+def flood(connection, paths):
+    """Ask for each path, many to a packet, since httpx would take longer than the server."""
+    paths = iter(paths)
+    with connection.makefile("rb") as answers:
+        while batch := list(itertools.islice(paths, 100)):
+            connection.sendall(
+                "".join(f"GET {p} HTTP/1.1\r\nHost: x\r\n\r\n" for p in batch).encode()
+            )
+            for _ in batch:
+                assert b" 200 " in answers.readline()
+                head = b"".join(iter(answers.readline, b"\r\n"))
+                answers.read(int(re.search(rb"content-length: (\d+)", head)[1]))
 
 
 def check_signs_in(url, up):
