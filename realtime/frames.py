@@ -9,6 +9,7 @@ from websockets import frames
 
 # Over server-sent events, each item under this key is an unnamed event of its own.
 UNNAMED = "comments"
+MAX_FRAME_BYTES = 4096  # From a viewer, who sends nothing but a token.
 
 
 class Frame:

@@ -14,13 +14,12 @@ from core.hot.types import Message, Receive, Scope, Send
 from core.outages import OUTAGES
 from core.refusals import BadInput, Refusal, TooFast, TooLarge
 from realtime.direct import direct_socket
-from realtime.frames import Frame
+from realtime.frames import MAX_FRAME_BYTES, Frame
 from realtime.rooms import Room
 from realtime.viewers import TRY_AGAIN, AsgiViewer, Viewer
 
 FindRoom = Callable[..., Awaitable[Room]]
 
-MAX_FRAME_BYTES = 4096
 MAX_FRAMES_PER_MINUTE = 60
 
 

@@ -13,6 +13,7 @@ from core.api import ApiView
 from sites import sessions, tokens
 from sites.access import check_origin, get_site
 from sites.models import Badge, Commenter
+from sites.origins import MAX_SITE_NAME_CHARACTERS
 
 
 class _NeedsToken(AutoSchema):
@@ -40,7 +41,7 @@ class SiteView(ApiView):
 
 
 class SignInSerializer(serializers.Serializer[Any]):
-    site = serializers.CharField(max_length=100)
+    site = serializers.CharField(max_length=MAX_SITE_NAME_CHARACTERS)
     name = serializers.CharField(required=False, allow_blank=True, help_text="For a guest.")
     sso = serializers.CharField(required=False, help_text="A JWT that the host site signed.")
 

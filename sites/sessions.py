@@ -20,10 +20,10 @@ STAFF_TITLES = {"admin", "administrator", "host", "mod", "moderator", "owner", "
 
 
 def sign_in_guest(*, site: Site, name: str, address: str) -> Commenter:
-    subject = new_commenter_id()
     check_may_take_part(Commenter(site=site, provider=Provider.GUEST))
     name = check_name(site, name)
     check_limit(f"guests:{hash_address(site, address)}", GUESTS_PER_ADDRESS_MINUTE, 60)
+    subject = new_commenter_id()
     return sign_in(site=site, provider=Provider.GUEST, subject=subject, address=address, name=name)
 
 

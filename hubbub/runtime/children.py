@@ -16,9 +16,9 @@ from django.conf import settings
 
 from core.metrics import flush_tallies
 from hubbub.runtime.listeners import BACKLOG
+from realtime.frames import MAX_FRAME_BYTES
 
 LINE = 0  # To the supervisor.
-MAX_FRAME_BYTES = 4096  # A viewer sends nothing but a token.
 TASK_PROCESSES = 3  # Two imports at once still leave room for mail.
 TASK_PROCESS_KILOBYTES = 400_000  # A process that has grown past this is replaced after its task.
 

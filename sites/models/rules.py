@@ -6,13 +6,15 @@ from django.db import models
 MAX_TEXT_CHARACTERS = 20_000
 MAX_WORD_LIST_CHARACTERS = 50_000
 
+Number = models.PositiveIntegerField[int, int]
+
 _WORDS_HELP = (
     "One word or phrase a line, or separated by commas. Whole words match, in any case and through"
     " look-alike letters; a * at the end also matches longer words."
 )
 
 
-def _number(name: str, default: int, least: int, most: int, help_text: str = "") -> "Number":
+def _number(name: str, default: int, least: int, most: int, help_text: str = "") -> Number:
     return models.PositiveIntegerField(
         name,
         default=default,
@@ -21,13 +23,10 @@ def _number(name: str, default: int, least: int, most: int, help_text: str = "")
     )
 
 
-def _words(help_text: str) -> "models.TextField[str, str]":
+def _words(help_text: str) -> models.TextField[str, str]:
     return models.TextField(
         blank=True, validators=[MaxLengthValidator(MAX_WORD_LIST_CHARACTERS)], help_text=help_text
     )
-
-
-Number = models.PositiveIntegerField[int, int]
 
 
 class Rules(models.Model):

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from core.splits import IdField
 from sites.models.rules import Rules
+from sites.origins import MAX_SITE_NAME_CHARACTERS
 
 
 def new_secret() -> str:
@@ -16,7 +17,7 @@ def new_secret() -> str:
 
 
 class Site(Rules):
-    name: IdField[str, str] = IdField(primary_key=True, max_length=100)
+    name: IdField[str, str] = IdField(primary_key=True, max_length=MAX_SITE_NAME_CHARACTERS)
     title = models.CharField(max_length=100, blank=True)
     origins = ArrayField(models.CharField(max_length=300), default=list, blank=True)
     sso_secret = models.CharField("SSO secret", max_length=64, default=new_secret, editable=False)

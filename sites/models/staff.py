@@ -10,6 +10,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from sites.models.site import Site
+from sites.names import MAX_NAME_CHARACTERS
 
 INVITATION_LIFETIME = timedelta(days=7)
 
@@ -34,7 +35,9 @@ class Account(AbstractBaseUser):
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
     email = models.EmailField("e-mail address", unique=True)
-    name = models.CharField(max_length=60, blank=True, help_text="Shown beside your comments.")
+    name = models.CharField(
+        max_length=MAX_NAME_CHARACTERS, blank=True, help_text="Shown beside your comments."
+    )
     is_active = models.BooleanField("active", default=True)
     is_superuser = models.BooleanField(
         "operator", default=False, help_text="Runs this install, and can act on every site."
