@@ -7,6 +7,7 @@ from urllib.parse import SplitResult, urlsplit
 
 import django_stubs_ext
 
+from hubbub.runtime.environment import DEFAULT_PUBLIC_URL
 from hubbub.settings.variables import read, read_switch, read_text
 
 django_stubs_ext.monkeypatch()
@@ -31,7 +32,12 @@ DATA_DIR = Path(read_text("HUBBUB_DATA_DIR"))
 
 DEBUG = read_switch("HUBBUB_DEBUG")
 
-_public = read("HUBBUB_PUBLIC_URL", _parse_public_url, "a URL like https://comments.example")
+_public = read(
+    "HUBBUB_PUBLIC_URL",
+    _parse_public_url,
+    "a URL like https://comments.example",
+    DEFAULT_PUBLIC_URL,
+)
 PUBLIC_HOST = str(_public.hostname)
 PUBLIC_ORIGIN = f"{_public.scheme}://{_public.netloc.lower()}"
 URL_PREFIX = _public.path.rstrip("/")
