@@ -13,7 +13,7 @@ from benchmarks.writes import post_request
 
 SITES, PAGES = 50_000, 100_000
 SECONDS = 20
-CONNECTIONS = 48
+CONNECTIONS = 32
 
 
 def make_page(rank: int) -> tuple[str, str, int]:

@@ -6,10 +6,6 @@ function init(args)
   for length in file:lines() do
     requests[#requests + 1] = file:read(tonumber(length))
   end
-  local pause = tonumber(args[2])
-  if pause > 0 then
-    delay = function() return math.random(0, 2 * pause) end
-  end
 end
 
 function request()

@@ -50,10 +50,8 @@ def request(
     return "\r\n".join([first, *lines, "", ""]).encode() + content
 
 
-def load(
-    url: str, requests: Sequence[bytes], *, seconds: int, connections: int, pause_ms: int = 0
-) -> Load:
-    """Send the requests in turn, round and round. A connection waits `pause_ms` between two."""
+def load(url: str, requests: Sequence[bytes], *, seconds: int, connections: int) -> Load:
+    """Send the requests in turn, round and round."""
     if urlsplit(url).hostname != "127.0.0.1":
         raise SystemExit("Load goes to loopback only.")
     with tempfile.NamedTemporaryFile() as file:
@@ -62,7 +60,7 @@ def load(
         command = [
             *("taskset", "-c", str(LOAD_CORE), find_program("wrk", "wrk")),
             *("-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=10s"),
-            *("-s", str(Path(__file__).with_suffix(".lua")), url, "--", file.name, str(pause_ms)),
+            *("-s", str(Path(__file__).with_suffix(".lua")), url, "--", file.name),
         ]
         output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     summary = json.loads(output.splitlines()[-1])
