@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
@@ -11,6 +13,7 @@ from django.utils import timezone
 
 from core.refusals import BadInput, Missing
 from core.splits import update
+from core.sql import execute
 from live.messages import News, announce, make_card
 from live.models import Follow, LiveComment, Moment, Video
 from sites.models import Commenter, Site, State
@@ -18,6 +21,12 @@ from sites.models import Commenter, Site, State
 MAX_FOLLOWS = 1000
 # More than any screen holds.
 MAX_REMOVED_PER_MESSAGE = 500
+
+_SET_STATE = """
+    UPDATE live_livecomment SET state = %(state)s, reason = %(reason)s
+    WHERE video_id = %(video)s AND id = ANY(%(ids)s) AND state NOT IN (%(state)s, 'deleted')
+    RETURNING id
+"""
 
 
 def create_video(
@@ -85,19 +94,26 @@ def pin(comment: LiveComment, pinned: bool = True) -> bool:
     return bool(changed)
 
 
-@transaction.atomic
 def set_state(comment: LiveComment, state: str, reason: str = "") -> bool:
-    """Show or hide a comment. Returns whether that changed anything; an erased one never does."""
-    row = LiveComment.objects.filter(video_id=comment.video_id, id=comment.id)
-    if not row.exclude(state__in=[state, State.DELETED]).update(state=state, reason=reason):
-        return False
-    comment.state, comment.reason = state, reason
+    """Returns whether that changed anything."""
+    return bool(set_states([comment], state, reason))
+
+
+@transaction.atomic
+def set_states(comments: Iterable[LiveComment], state: str, reason: str = "") -> set[str]:
+    """Show or hide comments. Returns the ids of those that changed; an erased one never does."""
+    changed = []
+    for video_id, some in groupby(sorted(comments, key=_place), attrgetter("video_id")):
+        by_id = {comment.id: comment for comment in some}
+        params = {"state": state, "reason": reason, "video": video_id, "ids": list(by_id)}
+        changed += [by_id[comment_id] for (comment_id,) in sorted(execute(_SET_STATE, params))]
+    for comment in changed:
+        comment.state, comment.reason = state, reason
     if state == State.VISIBLE:
-        author = Commenter.objects.filter(site_id=comment.site_id, id=comment.author_id or "")
-        _tell_feeds(comment.video_id, News(restored=[make_card(comment, author.first())]))
+        _tell_restored(changed)
     else:
-        _tell_removed([(comment.video_id, comment.id)])
-    return True
+        _tell_removed(map(_place, changed))
+    return {comment.id for comment in changed}
 
 
 @transaction.atomic
@@ -119,7 +135,7 @@ def _remove(rows: QuerySet[LiveComment]) -> list[LiveComment]:
     rows.filter(id__in=[comment.id for comment in comments]).update(state=State.REMOVED)
     for comment in comments:
         comment.state = State.REMOVED
-    _tell_removed((comment.video_id, comment.id) for comment in comments)
+    _tell_removed(map(_place, comments))
     return comments
 
 
@@ -169,6 +185,19 @@ def _move(video: Video, state: str, **times: datetime | None) -> bool:
         return False
     update_video(video, state=state, **times)
     return True
+
+
+def _place(comment: LiveComment) -> tuple[str, str]:
+    return comment.video_id, comment.id
+
+
+def _tell_restored(comments: list[LiveComment]) -> None:
+    """Takes them in the order of `_place`."""
+    authors = Commenter.objects.filter(site_id__in={comment.site_id for comment in comments})
+    by_id = authors.in_bulk({comment.author_id for comment in comments})
+    for video_id, some in groupby(comments, attrgetter("video_id")):
+        cards = [make_card(comment, by_id.get(comment.author_id)) for comment in some]
+        _tell_feeds(video_id, News(restored=cards))
 
 
 def _tell_removed(comments: Iterable[tuple[str, str]]) -> None:

@@ -4,22 +4,22 @@ from django.db import transaction
 
 from comments import events, tree
 from comments.access import get_comment
-from comments.actions.states import set_state
+from comments.actions.states import set_states
 from comments.actions.votes import replace_vote
 from comments.models import Comment, Page, PageKey, Vote
-from core.splits import update
 from sites.models import Commenter, State
 
+ERASE_BATCH_COMMENTS = 100
 PURGE_BATCH_PAGES = 200
 
 
 def erase_author(commenter: Commenter) -> None:
     """Turn their comments into tombstones that name nobody, and take their votes back."""
     written = Comment.objects.filter(site_id=commenter.site_id, author=commenter)
-    for comment in written.defer("path", "text", "html").order_by("id"):
+    while batch := list(written.only("page")[:ERASE_BATCH_COMMENTS]):
         with transaction.atomic():
-            set_state(comment, State.DELETED)
-            update(comment, author=None, request_key=None)
+            set_states(batch, State.DELETED)
+            written.filter(id__in=[each.id for each in batch]).update(author=None, request_key=None)
 
     votes = Vote.objects.filter(voter=commenter).order_by("comment_id")
     for comment_id in votes.values_list("comment_id", flat=True):
