@@ -1,11 +1,9 @@
 """Moderating and reporting from the widget. Each view serves nested and live comments."""
 
 from collections.abc import Callable
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -76,8 +74,7 @@ class BanView(PostView):
         post = self.get_post()
         check_moderates(self.commenter, post.site_id)
         body = self.read_body(BanSerializer)
-        minutes = body.pop("minutes")
-        until = timezone.now() + timedelta(minutes=minutes) if minutes else None
+        until = actions.until_after(body.pop("minutes"))
         author = get_author(post)
         actions.ban(moderator=self.commenter, author=author, post=post, until=until, **body)
         return Response(status=204)

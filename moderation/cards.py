@@ -10,7 +10,7 @@ from comments.models import Comment, Page, PageKey
 from live.models import LiveComment, Video
 from moderation import posts
 from moderation.links import person_url, queue_url
-from moderation.posts import AnyPost, key_of
+from moderation.posts import AnyPost, join_key, key_of, place_of
 from moderation.reports import get_open_reports
 from sites.models import Reason, State
 from sites.words import find_word
@@ -62,7 +62,7 @@ class Card:
 
     @property
     def place_url(self) -> str:
-        return queue_url(tab="all", place=self.key.partition(".")[0])
+        return queue_url(tab="all", place=place_of(self.post))
 
     @property
     def person_url(self) -> str:
@@ -79,7 +79,9 @@ def make_cards(found: Sequence[AnyPost]) -> list[Card]:
         of_kind = [post for post in found if isinstance(post, model)]
         prefetch_related_objects(of_kind, "site", "author", place)
     parent_keys = {
-        post.id: f"{post.page_id}.{post.parent_id}" for post in found if isinstance(post, Comment)
+        post.id: join_key(post.page_id, post.parent_id or "")
+        for post in found
+        if isinstance(post, Comment)
     }
     parents = posts.find_posts(sites, parent_keys.values())
     reports = defaultdict(list)
@@ -94,7 +96,7 @@ def make_cards(found: Sequence[AnyPost]) -> list[Card]:
             parent=parents.get(parent_keys.get(post.id, "")),
             reports=reports[key_of(post)],
             history=histories.get(post.author_id or "", ""),
-            place_name=names[getattr(post, post.split_by)],
+            place_name=names[place_of(post)],
         )
         for post in found
     ]

@@ -1,12 +1,11 @@
 """What the queue, a person's page and the overview take in."""
 
-from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 
 from core.refusals import BadInput
+from moderation.actions import until_after
 from moderation.models import MAX_REASON_CHARACTERS
 from moderation.posts import Scope
 from moderation.search import TABS, Cursor, Search
@@ -111,9 +110,7 @@ class BanForm(forms.Form):
     def get_terms(self) -> dict[str, Any]:
         """The arguments of `actions.ban`."""
         asked = read(self)
-        until: datetime | None = None
-        if asked["minutes"]:
-            until = timezone.now() + timedelta(minutes=int(asked["minutes"]))
+        until = until_after(int(asked["minutes"] or 0))
         return {"until": until, "remove_all": asked["remove"] == "all", "reason": asked["reason"]}
 
 

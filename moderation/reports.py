@@ -12,8 +12,9 @@ from core.refusals import BadInput
 from core.splits import update
 from core.text import clean_text
 from moderation import posts
+from moderation.access import select_author
 from moderation.models import Act, LogEntry, Report
-from moderation.posts import AnyPost, Scope, key_of
+from moderation.posts import AnyPost, Scope, join_key, key_of, split_key
 from sites.addresses import ADDRESS_LIFETIME, hash_address
 from sites.checks import check_may_take_part
 from sites.limits import check_limit
@@ -44,7 +45,7 @@ def report(*, reporter: Commenter, post: AnyPost, address: str, reason: str = ""
         reason=clean_text(reason).strip(),
     )
     with transaction.atomic():
-        posts.lock(post)
+        posts.lock([post])
         Report.objects.bulk_create([row], ignore_conflicts=True)
         _hold_if_due(post, reporter.site.reports_to_hold)
 
@@ -72,10 +73,10 @@ def _hold_if_due(post: AnyPost, enough: int) -> None:
     count = get_open_reports([post.site_id]).filter(post_key=key_of(post)).count()
     if post.state != State.VISIBLE or not 0 < enough <= count:
         return
-    author = Commenter.objects.filter(site_id=post.site_id, id=post.author_id or "").first()
+    author = select_author(post).first()
     if (author and (author.role or author.trusted)) or posts.is_pinned(post):
         return
-    if posts.set_state(post, State.HELD, Reason.REPORTS):
+    if posts.set_states([post], State.HELD, Reason.REPORTS):
         LogEntry.objects.create(
             site_id=post.site_id,
             moderator_name="Readers",
@@ -90,7 +91,8 @@ def _follow_merges() -> None:
     for page in Page.objects.filter(merged_into__isnull=False):
         target = page.merged_into_id or ""
         reports = Report.objects.filter(site_id=page.site_id)
-        for row in reports.filter(post_key__startswith=f"{page.id}."):
-            key = f"{target}.{merged_id(row.post_key.partition('.')[2], target, page.merge_offset)}"
+        for row in reports.filter(post_key__startswith=join_key(page.id, "")):
+            _, comment_id = split_key(row.post_key)
+            key = join_key(target, merged_id(comment_id, target, page.merge_offset))
             with suppress(IntegrityError):  # The same reader has reported it there too.
                 update(row, post_key=key)

@@ -70,8 +70,8 @@ def _describe(act: str, count: int) -> str:
 
 
 @admin.display(description="Site")
-def site_name(row: Any) -> str:
-    return str(row.site_id)
+def site_name(row: Commenter | LogEntry) -> str:
+    return row.site_id
 
 
 class SiteFilter(admin.SimpleListFilter):

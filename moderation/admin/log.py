@@ -65,6 +65,6 @@ class LogAdmin(SiteScopedAdmin):
     def comment(self, entry: Any) -> str:
         if entry.post is None:
             return ""
-        url = queue_url(author=entry.post.author_id or "", place=entry.post_key.partition(".")[0])
+        url = queue_url(author=entry.post.author_id or "", place=posts.place_of(entry.post))
         text = Truncator(entry.post.text).chars(80) or "(deleted)"
         return format_html('<a href="{}"><bdi>{}</bdi></a>', url, text)

@@ -1,11 +1,8 @@
 """What a click in the console does."""
 
 from collections.abc import Callable, Mapping
-from datetime import timedelta
 from functools import partial
 from typing import Any
-
-from django.utils import timezone
 
 from core.refusals import BadInput
 from live.access import get_comment
@@ -24,7 +21,7 @@ TIME_OUT_MINUTES = 5
 
 
 def _ban(*, moderator: Commenter, post: LiveComment, minutes: int = 0) -> LogEntry | None:
-    until = timezone.now() + timedelta(minutes=minutes) if minutes else None
+    until = actions.until_after(minutes)
     entry = actions.ban(moderator=moderator, author=get_author(post), post=post, until=until)
     if post.state == State.HELD:  # A ban clears only what viewers can see.
         actions.remove(moderator=moderator, post=post)
