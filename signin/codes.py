@@ -16,7 +16,6 @@ from sites.access import get_staff_commenter
 from sites.addresses import hash_address
 from sites.limits import Limit, use
 from sites.models import Account, Commenter, Provider, Site
-from sites.models.rules import Rules
 from sites.sessions import check_name, sign_in
 
 TICKET = r"^[A-Za-z0-9_-]{7,64}$"
@@ -38,7 +37,7 @@ class Identity:
 
 
 def check_takes_members(site: Site) -> None:
-    if site.who_may_post == Rules.Who.SSO:
+    if site.who_may_post == Site.Who.SSO:
         raise Forbidden("sign_in_required", "Sign in with this site's own account to take part.")
 
 

@@ -6,8 +6,7 @@ Nobody can sign in as one: their provider is "import", and no e-mail address com
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
-from django.db import connection
-
+from core.sql import execute
 from sites.models import Badge, Commenter, Provider, Reason, Site, State
 from sites.models.commenter import new_commenter_id
 from sites.names import tidy_name
@@ -68,9 +67,7 @@ class Authors:
         return f"{self.report.format.lower()}:{sha256(key.encode()).hexdigest()[:32]}"
 
     def _save(self, authors: Mapping[str, Author]) -> dict[str, str]:
-        with connection.cursor() as cursor:
-            cursor.execute(_FIND, [self.site.name, list(authors)])
-            ids: dict[str, str] = dict(cursor.fetchall())
+        ids: dict[str, str] = dict(execute(_FIND, [self.site.name, list(authors)]))
         new = {subject: new_commenter_id() for subject in authors if subject not in ids}
         rows = [
             {

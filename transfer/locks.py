@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import connection
-
 from core.refusals import Refusal
+from core.sql import execute
 
 
 class Busy(Refusal):
@@ -30,6 +29,5 @@ def lock_ids() -> None:
 
 
 def _call(function: str, name: str) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(hashtextextended(%s, 0))", [name])
-        return bool(cursor.fetchone()[0])
+    [(answer,)] = execute(f"SELECT {function}(hashtextextended(%s, 0))", [name])
+    return bool(answer)

@@ -18,6 +18,7 @@ from core.ids import encode
 from live.ids import TIME_LENGTH
 from live.models import LiveComment, Video
 from moderation.models import LogEntry
+from moderation.posts import join_key, split_key
 from sites.models import Commenter, Provider, Site, State
 from sites.origins import MAX_ORIGINS
 from transfer import tables
@@ -106,8 +107,7 @@ class Restorer:
         return rows
 
     def _link_posts(self, table: Table, rows: list[Fields]) -> list[Fields]:
-        """A post's key is the id of its page or video, a dot, and its own id."""
-        pairs = [row["post_key"].partition(".")[::2] for row in rows]
+        pairs = [split_key(row["post_key"]) for row in rows]
         places, posts = {place for place, _ in pairs}, {post for _, post in pairs}
         nested = self.spool.read_ids(tables.COMMENT.kind, posts)
         live = self.spool.read_ids(tables.LIVE_COMMENT.kind, posts)
@@ -115,9 +115,11 @@ class Restorer:
         kept = []
         for row, (place, post) in zip(rows, pairs, strict=True):
             if post in nested:
-                key = f"{nested[post][:PAGE_ID_LENGTH]}.{nested[post]}"
+                key = join_key(nested[post][:PAGE_ID_LENGTH], nested[post])
+            elif place in videos and post in live:
+                key = join_key(videos[place], live[post])
             else:
-                key = f"{videos[place]}.{live[post]}" if place in videos and post in live else ""
+                key = ""
             if key or table is tables.LOG_ENTRY:
                 kept.append(row | {"post_key": key})
             else:

@@ -196,6 +196,8 @@ function next() {
   if (!list.neighbour(1)) topUp(list.shown.length + 1);
 }
 
+const help = () => part("[data-help]").showModal();
+
 const targets = () =>
   list.selected.length ? list.selected : [list.current ?? []].flat().filter((card) => !card.ariaBusy);
 
@@ -205,7 +207,7 @@ const BUTTONS = {
   undo,
   new: () => enqueue(async () => show(await fetchCards(""))),
   older: () => topUp(list.shown.length + 1),
-  help: () => part("[data-help]").showModal(),
+  help,
 };
 
 /** @type {Record<string, () => void>} */
@@ -223,7 +225,7 @@ const KEYS = {
   w: () => reason.focus(),
   z: undo,
   "/": () => part("[name=q]").focus(),
-  "?": () => part("[data-help]").showModal(),
+  "?": help,
 };
 
 root.addEventListener("click", (/** @type {any} */ { target }) => {

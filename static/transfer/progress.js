@@ -1,6 +1,6 @@
-// Keeps a job's progress card current, and loads the result when there is one.
+/** Keeps a job's progress card current, and loads the result when there is one. */
 
-const POLL_MILLISECONDS = 1000;
+const POLL_MS = 1000;
 
 async function refresh() {
   const response = await fetch(location.href).catch(() => null);
@@ -10,7 +10,7 @@ async function refresh() {
     if (!card) return location.reload();
     document.getElementById("progress")?.replaceWith(card);
   }
-  setTimeout(refresh, POLL_MILLISECONDS);
+  setTimeout(refresh, POLL_MS);
 }
 
-setTimeout(refresh, POLL_MILLISECONDS);
+setTimeout(refresh, POLL_MS);

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from sites.access import site_key
@@ -45,7 +45,7 @@ class DeletePage(JobPage):
     template_name = "transfer/delete_site.html"
     model = DeletionJob
 
-    def post(self, request: HttpRequest) -> Any:
+    def post(self, request: HttpRequest) -> HttpResponse:
         name = self.site.name
         if site_key(request.POST.get("name", "")) != name:
             messages.error(request, f"Nothing was deleted. Type {name} to confirm.")

@@ -26,6 +26,7 @@ from transfer.records import Comment, Page, Record, Row, is_storable, stamp
 
 _TABLES = {table.kind: table for table in tables.TABLES}
 _LIMITS = {MinValueValidator: "ge", MaxValueValidator: "le", MaxLengthValidator: "max_length"}
+_SAME_IN_COMMENT = ("page", "created", "state", "reason", "text", "score", "pinned", "edited")
 _Text = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00]*\Z")]
 
 
@@ -72,9 +73,6 @@ def _read_comment(fields: dict[str, Any]) -> Comment:
         body=fields["html"],
         **{name: fields[name] for name in _SAME_IN_COMMENT},
     )
-
-
-_SAME_IN_COMMENT = ("page", "created", "state", "reason", "text", "score", "pinned", "edited")
 
 
 def _tidy(table: tables.Table, fields: dict[str, Any]) -> None:
