@@ -18,6 +18,7 @@ RUNS = {
     "writes": ["writes"],
     "fanout": ["fanout"],
     "audience": ["fanout", "--viewers=50000", "--workers=4"],
+    "crowd": ["fanout", "--viewers=100000", "--workers=6"],
     "chat": ["chat"],
     "imports": ["imports"],
     "survey": ["survey"],
