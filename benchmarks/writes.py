@@ -1,6 +1,7 @@
 """Posting nested comments, live comments and hearts, under a new site's rules."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 
 import httpx
@@ -86,11 +87,11 @@ def top_rate(
 
 
 def main() -> None:
-    with product() as hub:
+    with product(workers=os.cpu_count() or 1) as hub:
         hub.command("create_site", "news.org")
         results = [
-            *nested(hub, "Nested posts on 1,000 pages, one web worker", 1000),
-            *nested(hub, "Nested posts on one page, one web worker", 1),
+            *nested(hub, "Nested posts on 1,000 pages", 1000),
+            *nested(hub, "Nested posts on one page", 1),
         ]
         pin(hub.web, SERVER_CORE)
         report([*results, *live(hub), *hearts(hub)])

@@ -20,9 +20,9 @@ from cachetools import LRUCache
 from comments.queries import Head
 from core import metrics
 from core.hot import Request, Response
+from core.loops import per_loop, spawn
 from core.memory import remember
 from realtime.hub import get_hub
-from realtime.loops import per_loop, spawn
 
 FRESH_SECONDS = 5
 MAX_BYTES = 96 * 1024**2

@@ -1,6 +1,8 @@
 """The hot routes: screens, counts, posting and the thread's socket."""
 
+from asyncio import Semaphore
 from typing import Annotated
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from msgspec import Meta, Struct
@@ -27,6 +29,10 @@ _LEVELS = {str(levels): levels for levels in range(1, LEVELS + 1)}
 
 # Reading a query and normalising its URL would take longer than the rest of a cached answer.
 _asks: LRUCache[bytes, Ask] = LRUCache(20_000)
+# Posts to one page take its lock in turn. More threads would only slow the one that has it, and
+# leave none for other pages.
+_THREADS_PER_PAGE = 2
+_turns: WeakValueDictionary[tuple[str, str], Semaphore] = WeakValueDictionary()
 
 
 class Posting(Struct):
@@ -87,7 +93,9 @@ async def gone(request: Request) -> Response:
 
 
 async def post_comment(request: Request) -> Response:
-    comment = await threads.run(_post, request, await request.json(Posting))
+    body = await request.json(Posting)
+    async with _turns.setdefault((body.site, body.page), Semaphore(_THREADS_PER_PAGE)):
+        comment = await threads.run(_post, request, body)
     return json_response(comment, 201, {"Cache-Control": "no-store"})
 
 

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
-from django.db import models
+from django.db import models, transaction
 from django.db.models import F, Q
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Left, Right
@@ -99,6 +99,9 @@ class CommentManager(MP_NodeManager, models.Manager["Comment"]):  # type: ignore
 
     The queryset is Django's own: treebeard's deletes by path, and so across pages.
     """
+
+    # Treebeard's own, less its savepoint: two more round trips under the page's lock.
+    add_child = transaction.atomic(savepoint=False)(MP_NodeManager.add_child.__wrapped__)
 
     def get_queryset(self) -> models.QuerySet["Comment"]:
         rows = models.QuerySet["Comment"](self.model, using=self._db)

@@ -1,12 +1,14 @@
 """Posting and editing."""
 
 import hashlib
+import time
 from datetime import timedelta
+from typing import NamedTuple
 from uuid import UUID
 
 import msgspec
 from django.conf import settings
-from django.db import transaction
+from django.db import IntegrityError, InternalError, transaction
 from django.utils import timezone
 
 from comments import access, events, markup, tree
@@ -21,23 +23,31 @@ from core.splits import update
 from core.sql import execute
 from core.text import clean_text
 from sites.checks import Draft, Verdict, check_post
-from sites.models import Commenter, Reason, State
+from sites.models import Commenter, Reason, Site, State
 
 REPEAT_WINDOW = timedelta(minutes=10)
 # Any comment fits on a screen, with room to spare.
 MAX_HTML_BYTES = 90_000
 
-_BY_REQUEST = "SELECT id FROM comments_comment WHERE page_id = %(page)s AND request_key = %(key)s"
-_REPEATED = f"""
-    {_BY_REQUEST}
-    UNION ALL
-    SELECT id FROM (
+_EARLIER = """
+    SELECT (
+        SELECT id FROM comments_comment WHERE page_id = %(page)s AND request_key = %(key)s
+    ), latest.*
+    FROM (SELECT) one_row LEFT JOIN (
         SELECT id, parent_id, text FROM comments_comment
         WHERE page_id = %(page)s AND author_id = %(author)s AND created > %(since)s
         ORDER BY created DESC LIMIT 1
-    ) latest
-    WHERE parent_id = %(parent)s AND text = %(text)s
-"""  # noqa: S608
+    ) latest ON true
+"""
+
+
+class _Earlier(NamedTuple):
+    """The comment that this request has already made, and the author's latest on the page."""
+
+    sent_id: str | None = None
+    latest_id: str | None = None
+    latest_parent_id: str | None = None
+    latest_text: str | None = None
 
 
 def post_comment(
@@ -61,14 +71,21 @@ def post_comment(
     request_key = _digest(commenter, idempotency_key) if idempotency_key else None
     if not page_id:
         access.check_key_on_site(site, key)
-    elif request_key and (sent := execute(_BY_REQUEST, {"page": page_id, "key": request_key})):
-        return access.get_comment(site.name, sent[0][0])
+    earlier = _find_earlier(commenter, page_id, request_key)
+    if earlier.sent_id:
+        return access.get_comment(site.name, earlier.sent_id)
     parent_id = _find_parent_id(site.name, page_id, parent) if parent else None
     verdict, html = _check_text(Draft(commenter, text, address))
+    is_same_place = earlier.latest_parent_id == (parent_id or root_id(page_id or ""))
+    if earlier.latest_id and is_same_place and earlier.latest_text == verdict.text:
+        return access.get_comment(site.name, earlier.latest_id)
 
-    is_visible = verdict.state == State.VISIBLE
+    # Twins that race get one key, whether or not they brought it, and the database takes only one.
+    twins = earlier.latest_id or int(time.time() // REPEAT_WINDOW.total_seconds())
+    request_key = request_key or _digest(commenter, twins, parent_id, verdict.text)
     comment = Comment(
         site_id=site.name,
+        parent_id=parent_id,
         author_id=commenter.id,
         author_name=commenter.name,
         author_badge=commenter.badge,
@@ -79,24 +96,30 @@ def post_comment(
         needs_mail=settings.MAIL_ENABLED,
         request_key=request_key,
     )
-    with transaction.atomic():
-        comment.page_id = page_id or open_page(site=site, page=page, url=url, title=title)
-        comment.parent_id = parent_id or root_id(comment.page_id)
-        locked = tree.lock_page(comment.page_id, visible=int(is_visible), numbers=1)
-        if repeated_id := _find_repeated(comment):
-            repeated = access.get_comment(site.name, repeated_id)
-            transaction.set_rollback(True)
-            return repeated
-        access.check_open(site, locked)
-        tree.check_size(locked.last_number)
-        # Dated under the lock, so that it cannot appear behind a reader's cursor.
-        comment.id, comment.created = join_id(comment.page_id, locked.last_number), timezone.now()
-        tree.attach(comment)
-        events.outdate_here(comment.page_id)
-        if is_visible:
-            added = [present(to_row(comment))]
-            events.tell_readers(comment.page_id, added=added, count=locked.visible)
+    try:
+        with transaction.atomic():
+            comment.page_id = page_id or open_page(site=site, page=page, url=url, title=title)
+            _save(site, comment)
+    except (IntegrityError, InternalError):  # The second is Citus's name for it.
+        if twin_id := _find_earlier(commenter, comment.page_id, request_key).sent_id:
+            return access.get_comment(site.name, twin_id)
+        raise
     return comment
+
+
+def _save(site: Site, comment: Comment) -> None:
+    """Every post to the page waits for this, so whatever can be done earlier has been."""
+    is_visible = comment.state == State.VISIBLE
+    comment.parent_id = comment.parent_id or root_id(comment.page_id)
+    locked = tree.lock_page(comment.page_id, visible=int(is_visible), numbers=1)
+    access.check_open(site, locked)
+    tree.check_size(locked.last_number)
+    # Dated under the lock, so that it cannot appear behind a reader's cursor.
+    comment.id, comment.created = join_id(comment.page_id, locked.last_number), timezone.now()
+    tree.attach(comment)
+    events.outdate_here(comment.page_id)
+    if is_visible:
+        events.tell_readers(comment.page_id, added=[present(to_row(comment))], count=locked.visible)
 
 
 def edit_comment(*, commenter: Commenter, comment: Comment, text: str, address: str) -> None:
@@ -142,18 +165,13 @@ def _find_parent_id(site_id: str, page_id: str | None, parent_id: str) -> str:
     return parent.id
 
 
-def _find_repeated(comment: Comment) -> str | None:
-    params = {
-        "page": comment.page_id,
-        "key": comment.request_key,
-        "author": comment.author_id,
-        "since": timezone.now() - REPEAT_WINDOW,
-        "parent": comment.parent_id,
-        "text": comment.text,
-    }
-    rows = execute(_REPEATED, params)
-    return rows[0][0] if rows else None
+def _find_earlier(commenter: Commenter, page_id: str | None, key: UUID | None) -> _Earlier:
+    if not page_id:
+        return _Earlier()
+    since = timezone.now() - REPEAT_WINDOW
+    [row] = execute(_EARLIER, {"page": page_id, "key": key, "author": commenter.id, "since": since})
+    return _Earlier(*row)
 
 
-def _digest(commenter: Commenter, idempotency_key: str) -> UUID:
-    return UUID(bytes=hashlib.sha256(f"{commenter.id} {idempotency_key}".encode()).digest()[:16])
+def _digest(commenter: Commenter, *parts: object) -> UUID:
+    return UUID(bytes=hashlib.sha256(repr((commenter.id, *parts)).encode()).digest()[:16])
