@@ -1,14 +1,13 @@
 """Prepared reads on the event loop, for routes that cannot afford a thread and the ORM."""
 
-import asyncio
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import psycopg
 from django.conf import settings
 from django.db import connections
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
+from core.loops import per_loop
 from core.sql import Params
 
 POOL_SIZE = 4
@@ -19,11 +18,11 @@ _PLANNER = """
     SET jit = off
 """
 
-_pools: WeakKeyDictionary[asyncio.AbstractEventLoop, AsyncConnectionPool] = WeakKeyDictionary()
-
 
 async def fetch(sql: str, params: Params = ()) -> list[tuple[Any, ...]]:
-    pool = await _get_pool()
+    pool = _get_pool()
+    if pool.closed:
+        await pool.open()
     try:
         return await _fetch(pool, sql, params)
     except PoolTimeout:
@@ -44,25 +43,20 @@ async def _fetch(pool: AsyncConnectionPool, sql: str, params: Params) -> list[tu
 
 
 async def close() -> None:
-    if pool := _pools.pop(asyncio.get_running_loop(), None):
-        await pool.close()
+    await _get_pool().close()
 
 
-async def _get_pool() -> AsyncConnectionPool:
-    loop = asyncio.get_running_loop()
-    if (pool := _pools.get(loop)) is None:
-        params = connections["default"].get_connection_params()
-        for for_django_only in ("cursor_factory", "context", "prepare_threshold"):
-            del params[for_django_only]
-        pool = _pools[loop] = AsyncConnectionPool(
-            kwargs={**params, "autocommit": True},
-            configure=_configure,
-            open=False,
-            **{**settings.DATABASES["default"]["OPTIONS"]["pool"], "max_size": POOL_SIZE},
-        )
-    if pool.closed:
-        await pool.open()
-    return pool
+@per_loop
+def _get_pool() -> AsyncConnectionPool:
+    params = connections["default"].get_connection_params()
+    for for_django_only in ("cursor_factory", "context", "prepare_threshold"):
+        del params[for_django_only]
+    return AsyncConnectionPool(
+        kwargs={**params, "autocommit": True},
+        configure=_configure,
+        open=False,
+        **{**settings.DATABASES["default"]["OPTIONS"]["pool"], "max_size": POOL_SIZE},
+    )
 
 
 async def _configure(connection: psycopg.AsyncConnection) -> None:

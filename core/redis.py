@@ -3,15 +3,15 @@
 With several servers, `key` picks one: pass the same key for data that belongs together.
 """
 
-import asyncio
 import zlib
 from functools import cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import redis
 import redis.asyncio
 from django.conf import settings
+
+from core.loops import per_loop
 
 # Short, because every caller has something better to do than wait for a Redis that hangs.
 TIMEOUT_SECONDS = 0.5
@@ -22,9 +22,7 @@ _POOL: dict[str, Any] = {
     "socket_connect_timeout": TIMEOUT_SECONDS,
 }
 
-_async_clients: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, redis.asyncio.Redis]] = (
-    WeakKeyDictionary()
-)
+_get_async_clients = per_loop(dict[str, redis.asyncio.Redis])
 
 
 def get_redis(key: str = "") -> redis.Redis:
@@ -32,7 +30,7 @@ def get_redis(key: str = "") -> redis.Redis:
 
 
 def get_async_redis(key: str = "") -> redis.asyncio.Redis:
-    clients = _async_clients.setdefault(asyncio.get_running_loop(), {})
+    clients = _get_async_clients()
     url = _choose_url(key)
     if url not in clients:
         pool = redis.asyncio.BlockingConnectionPool.from_url(url, **_POOL)
@@ -41,7 +39,7 @@ def get_async_redis(key: str = "") -> redis.asyncio.Redis:
 
 
 async def close() -> None:
-    for client in _async_clients.pop(asyncio.get_running_loop(), {}).values():
+    for client in _get_async_clients().values():
         await client.aclose()
 
 

@@ -8,10 +8,10 @@ from typing import Generic, TypeVar
 from cachetools import TTLCache
 
 from core import threads
+from core.loops import spawn
 from core.memory import remember
 from core.outages import OUTAGES, refuse_outage
 from core.refusals import Refusal, Unavailable
-from realtime.loops import spawn
 
 T = TypeVar("T")
 R = TypeVar("R")

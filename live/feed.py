@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from core import metrics, threads
+from core.loops import per_loop, spawn
 from core.outages import OUTAGES
 from core.refusals import Missing, Refusal
 from live import queries
@@ -23,7 +24,6 @@ from live.screen import Screen
 from live.watch import get_watch
 from realtime.frames import Frame
 from realtime.hub import Message
-from realtime.loops import per_loop, spawn
 from realtime.rooms import Room
 from realtime.viewers import Viewer
 

@@ -9,6 +9,7 @@ from django.conf import settings
 from core import threads
 from core.hot import Request, Response, get, json_response, mount, post, socket
 from core.ids import is_id
+from core.loops import per_loop
 from core.memory import remember
 from core.refusals import BadInput
 from core.schema import Operation
@@ -20,7 +21,6 @@ from live.ids import VIDEO_ID_LENGTH
 from live.models import Video
 from live.posting import Submission, post_comments
 from live.tally import get_tally
-from realtime.loops import per_loop
 from realtime.sockets import RoomSocket
 from realtime.streams import room_stream
 from sites.access import check_origin

@@ -8,8 +8,8 @@ from uuid import uuid4
 from redis import RedisError
 
 from core.application import on_shutdown
+from core.loops import per_loop, spawn
 from live import counters
-from realtime.loops import per_loop, spawn
 
 FLUSH_SECONDS = 0.1
 RETRY_SECONDS = 0.5

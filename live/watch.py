@@ -9,9 +9,9 @@ from typing import Protocol
 from uuid import uuid4
 
 from core import threads
+from core.loops import per_loop, spawn
 from core.outages import OUTAGES, REDIS_OUTAGES
 from live import counters, queries
-from realtime.loops import per_loop, spawn
 
 logger = logging.getLogger(__name__)
 

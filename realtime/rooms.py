@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Collection, Iterable
 from typing import Self
 
+from core.loops import per_loop, spawn
 from core.metrics import VIEWERS
 from realtime.frames import HEARTBEAT, Frame
 from realtime.hub import Message, get_hub
-from realtime.loops import per_loop, spawn
 from realtime.viewers import Viewer
 
 # Keeps proxies from timing out, and shows a page, which cannot see pings, that the line is up.

@@ -5,6 +5,7 @@ import random
 from contextlib import ExitStack
 
 from core.hot import CORS, App, Request
+from core.hot.response import encode_headers
 from core.hot.types import Message, Receive, Scope, Send
 from realtime.direct import direct_stream
 from realtime.frames import Frame
@@ -14,15 +15,14 @@ from realtime.viewers import TRY_AGAIN, AsgiViewer
 # Daphne buffers without bound for a viewer who stops reading, so there a stream ends now and then.
 ASGI_LIFETIME_SECONDS = (300, 600)
 
-_HEADERS = [
-    (name.lower().encode(), value.encode())
-    for name, value in {
+_HEADERS = encode_headers(
+    {
         **CORS,
         "Content-Type": "text/event-stream",
         "Cache-Control": "no-store",
         "X-Accel-Buffering": "no",
-    }.items()
-]
+    }
+)
 
 
 def room_stream(find_room: FindRoom) -> App:

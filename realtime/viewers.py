@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Protocol
 
 from core.hot.types import Message, Send
+from core.loops import spawn
 from realtime.frames import Frame
-from realtime.loops import spawn
 
 MAX_WAITING_FRAMES = 256
 TRY_AGAIN = 1013  # A WebSocket close code.

@@ -2,7 +2,8 @@
 
 from core.hot.request import Request
 from core.hot.response import CORS, Response, json_response, refusal_response
-from core.hot.routes import App, Receive, Route, Router, Scope, Send, get, mount, post, socket
+from core.hot.routes import Route, Router, get, mount, post, socket
+from core.hot.types import App, Receive, Scope, Send
 
 __all__ = [
     "CORS",

@@ -11,11 +11,11 @@ from core.refusals import Refusal
 CORS = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After"}
 
 
-def _encode(headers: Mapping[str, str]) -> list[tuple[bytes, bytes]]:
+def encode_headers(headers: Mapping[str, str]) -> list[tuple[bytes, bytes]]:
     return [(name.lower().encode(), value.encode()) for name, value in headers.items()]
 
 
-_ALWAYS = _encode({**CORS, "X-Content-Type-Options": "nosniff"})
+_ALWAYS = encode_headers({**CORS, "X-Content-Type-Options": "nosniff"})
 
 
 class Response:
@@ -30,7 +30,7 @@ class Response:
     ) -> None:
         self.body = body
         self.status = status
-        self.headers = _ALWAYS + _encode(headers or {})
+        self.headers = _ALWAYS + encode_headers(headers or {})
         if body:
             self.headers.append((b"content-type", content_type.encode()))
         if status not in {204, 304}:

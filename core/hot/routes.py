@@ -13,8 +13,6 @@ from core.outages import OUTAGES, refuse_outage
 from core.refusals import Refusal
 from core.schema import Operation
 
-__all__ = ["App", "Receive", "Route", "Router", "Scope", "Send", "get", "mount", "post", "socket"]
-
 Handler = Callable[..., Awaitable[Response]]
 
 SOCKET = "WEBSOCKET"
