@@ -135,3 +135,13 @@ def test_a_request_sent_many_times_at_once_posts_once(news, ana, client_for):
         Comment.objects.get().id
     }
     assert_sound(Page.objects.get().id)
+
+
+def test_the_same_text_sent_many_times_at_once_posts_once(news, ana, client_for, post):
+    post(news, "First")
+    clients = [client_for(ana.commenter) for _ in range(6)]
+
+    ids = {comment.id for comment in at_once(lambda by: post(news, "Me too", by=by), clients)}
+
+    assert ids == {Comment.objects.get(text="Me too").id}
+    assert_sound(Page.objects.get().id)
