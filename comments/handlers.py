@@ -1,6 +1,6 @@
 """The hot routes: screens, counts, posting and the thread's socket."""
 
-from asyncio import Semaphore
+from collections.abc import Sequence
 from typing import Annotated
 from weakref import WeakValueDictionary
 
@@ -15,24 +15,22 @@ from comments.layout import LEVELS, Window
 from comments.screens import Ask
 from comments.shapes import ThreadComment, present_in_private
 from comments.sorts import SORTS
-from core import threads
+from core.batches import Batcher
 from core.hot import Request, Response, json_response
-from core.refusals import BadInput
+from core.refusals import BadInput, Refusal
 from realtime.rooms import Room
 from sites.access import check_belongs, check_origin, site_key
+from sites.models import Commenter
 from sites.sightings import note_sighting
-from sites.tokens import get_commenter
+from sites.tokens import bad_token, get_commenters
 
 MAX_COUNTS = 100
+MAX_POSTS_A_COMMIT = 50
 _MAX_REMEMBERED_QUERY_BYTES = 400
 _LEVELS = {str(levels): levels for levels in range(1, LEVELS + 1)}
 
 # Reading a query and normalising its URL would take longer than the rest of a cached answer.
 _asks: LRUCache[bytes, Ask] = LRUCache(20_000)
-# Posts to one page take its lock in turn. More threads would only slow the one that has it, and
-# leave none for other pages.
-_THREADS_PER_PAGE = 2
-_turns: WeakValueDictionary[tuple[str, str], Semaphore] = WeakValueDictionary()
 
 
 class Posting(Struct):
@@ -42,6 +40,12 @@ class Posting(Struct):
     parent: str | None = None
     url: Annotated[str | None, Meta(description="Where a new page's permalinks lead.")] = None
     title: Annotated[str | None, Meta(description="A new page's title.")] = None
+
+
+# A queue for each page that is being posted to, so that a locked page holds up no other.
+_queues: WeakValueDictionary[tuple[str, str], Batcher[tuple[Request, Posting], ThreadComment]] = (
+    WeakValueDictionary()
+)
 
 
 class Counts(Struct):
@@ -94,8 +98,8 @@ async def gone(request: Request) -> Response:
 
 async def post_comment(request: Request) -> Response:
     body = await request.json(Posting)
-    async with _turns.setdefault((body.site, body.page), Semaphore(_THREADS_PER_PAGE)):
-        comment = await threads.run(_post, request, body)
+    queue = _queues.setdefault((site_key(body.site), body.page), Batcher(_post, MAX_POSTS_A_COMMIT))
+    comment = await queue.submit((request, body))
     return json_response(comment, 201, {"Cache-Control": "no-store"})
 
 
@@ -106,13 +110,28 @@ async def find_room(request: Request) -> Room:
     return Room(events.thread_group("none" if is_another_page else head.page_id))
 
 
-def _post(request: Request, body: Posting) -> ThreadComment:
-    commenter = get_commenter(request.token)
-    check_origin(commenter.site, request.origin)
-    check_belongs(commenter, body.site)
-    comment = actions.post_comment(
+def _post(batch: Sequence[tuple[Request, Posting]]) -> list[ThreadComment | Refusal]:
+    commenters = get_commenters(request.token for request, _ in batch)
+    admitted = [_admit(request, body, commenters.get(request.token)) for request, body in batch]
+    sent = [each for each in admitted if isinstance(each, actions.Submission)]
+    site, page = sent[0].commenter.site if sent else None, batch[0][1].page
+    saved = actions.post_comments(site=site, page=page, submissions=sent) if site else {}
+    answers = [each if isinstance(each, Refusal) else saved[each] for each in admitted]
+    return [each if isinstance(each, Refusal) else present_in_private(each) for each in answers]
+
+
+def _admit(
+    request: Request, body: Posting, commenter: Commenter | None
+) -> actions.Submission | Refusal:
+    if commenter is None:
+        return bad_token()
+    try:
+        check_origin(commenter.site, request.origin)
+        check_belongs(commenter, body.site)
+    except Refusal as refusal:
+        return refusal
+    return actions.Submission(
         commenter=commenter,
-        page=body.page,
         text=body.text,
         address=request.address,
         parent=body.parent,
@@ -120,7 +139,6 @@ def _post(request: Request, body: Posting) -> ThreadComment:
         title=body.title or "",
         idempotency_key=request.header(b"idempotency-key"),
     )
-    return present_in_private(comment)
 
 
 def _read_page(request: Request) -> tuple[str, str]:

@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 
 from core import metrics, threads
+from core.batches import Batcher
 from core.loops import per_loop, spawn
 from core.outages import OUTAGES
 from core.refusals import Missing, Refusal
 from live import queries
 from live.access import no_such_video
-from live.batches import Batcher
 from live.friends import Friends
 from live.ids import created_at
 from live.messages import News, group_of

@@ -7,6 +7,7 @@ import msgspec
 from django.conf import settings
 
 from core import threads
+from core.batches import Batcher, Recent
 from core.hot import Request, Response, get, json_response, mount, post, socket
 from core.ids import is_id
 from core.loops import per_loop
@@ -15,7 +16,6 @@ from core.refusals import BadInput
 from core.schema import Operation
 from live import queries, replay, taps
 from live.access import check_live, no_such_video
-from live.batches import Batcher, Recent
 from live.feed import Feed
 from live.ids import VIDEO_ID_LENGTH
 from live.models import Video

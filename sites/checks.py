@@ -43,7 +43,6 @@ class Draft:
     text: str
     address: str
     live: bool = False
-    edit: bool = False
     rendered: str = ""
 
     @cached_property

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from comments import actions, bulk
 from comments.access import get_comment
 from comments.models import Comment, Page
-from core.refusals import BadInput
+from core.refusals import BadInput, Refusal
 from tests.cast import as_object, set_rules
 from tests.comments.helpers import assert_sound, crawl, plant
 
@@ -53,10 +53,10 @@ def test_against_a_simple_model(news, anon, ana, cy, lia):
         if kind == "graft":
             bulk.graft([new := bulk.NewComment(page_id=page_id, parent=node.id, state=value)])
         elif kind == "post":
-            text = f"Number {next(numbers)}"
-            new = actions.post_comment(
-                commenter=ana.commenter, page=page, text=text, parent=node.id, address=""
-            )
+            sent = actions.Submission(ana.commenter, f"Number {next(numbers)}", "", node.id)
+            new = actions.post_comments(site=news, page=page, submissions=[sent])[sent]
+            if isinstance(new, Refusal):
+                raise new
         elif kind == "state":
             actions.set_state(get_comment(news.name, node.id), value)
             node.state = node.state if node.state == "deleted" else value

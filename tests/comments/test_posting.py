@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from comments import actions
 from comments.actions import update_page
 from comments.models import Comment, Page, PageKey
 from tests.cast import as_object, set_rules
@@ -177,3 +178,21 @@ def test_preview_needs_no_token_and_matches_the_post(anon, ana):
     preview = anon.post("/comments/preview", json={"text": text})
     assert preview.json() == {"html": send(ana, text=text).json()["html"]}
     assert anon.post("/comments/preview", json={"text": "a" * 20_001}).status_code == 400
+
+
+def test_posts_that_share_a_commit_are_answered_one_by_one(news, ana, cy, ben, post, read):
+    gone = post(news, "Gone", by=ana)
+    ana.delete(f"/comments/{gone.id}")
+
+    def send(*posts):
+        sent = [actions.Submission(who.commenter, text, "", parent) for who, text, parent in posts]
+        answers = actions.post_comments(site=news, page="p9", submissions=sent)
+        return [getattr(answers[each], "code", None) or answers[each].id for each in sent]
+
+    one, banned, two = send((ana, "One", None), (ben, "No", None), (cy, "Two", None))
+    three, orphan, twin = send((cy, "Three", one), (ana, "No", gone.id), (cy, "Three", one))
+
+    screen = read(news)
+    assert (banned, orphan, twin) == ("banned", "gone", three)
+    assert [comment.id for comment in screen.comments] == [one, three, two]
+    assert (screen.count, screen.texts) == (3, ["One", "Three", "Two"])

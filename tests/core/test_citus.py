@@ -5,7 +5,7 @@ from django.db import connection, migrations, models
 from django.db.migrations.loader import MigrationLoader
 from django.test.utils import CaptureQueriesContext
 
-from comments.actions import post_comment
+from comments import actions
 from core import citus, memory
 from core.sql import execute
 from live.actions import create_video
@@ -92,14 +92,10 @@ def test_each_query_of_a_post_goes_to_one_shard(cluster, news, guest, post):
     parent, gus, video = post(news, "First"), guest(news), create_video(site=news, title="Launch")
 
     with CaptureQueriesContext(connection) as queries:
-        post_comment(
-            commenter=get_commenter(gus.token),
-            page="p9",
-            text="Hello",
-            address="127.0.0.1",
-            parent=parent.id,
-            idempotency_key="once",
+        reply = actions.Submission(
+            get_commenter(gus.token), "Hi", "", parent.id, idempotency_key="k"
         )
+        actions.post_comments(site=news, page="p9", submissions=[reply])
         post_comments([Submission(video.id, gus.token, "Liftoff!", idempotency_key="once")])
 
     statements = [

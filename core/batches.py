@@ -26,7 +26,10 @@ class Batcher(Generic[T, R]):
     An item that comes alone goes at once, so batches grow only as the load does.
     """
 
-    def __init__(self, handle: Callable[[Sequence[T]], Sequence[R | Refusal]]) -> None:
+    def __init__(
+        self, handle: Callable[[Sequence[T]], Sequence[R | Refusal]], most: int = MAX_BATCH
+    ) -> None:
+        self._most = most
         self._handle = handle
         self._waiting: deque[tuple[T, asyncio.Future[R | Exception]]] = deque()
         self._running: asyncio.Task[None] | None = None
@@ -43,7 +46,7 @@ class Batcher(Generic[T, R]):
 
     async def _run(self) -> None:
         while self._waiting:
-            batch = self._take(MAX_BATCH)
+            batch = self._take(self._most)
             answers: Sequence[R | Exception]
             try:
                 answers = await threads.run(self._handle, [item for item, _ in batch])

@@ -2,17 +2,16 @@ import asyncio
 
 from django.db import OperationalError
 
+from core import batches
+from core.batches import Batcher, Recent
 from core.refusals import BadInput, Unavailable
-from live import batches
-from live.batches import Batcher, Recent
 
 
 async def submit_all(batcher, items):
     return await asyncio.gather(*map(batcher.submit, items), return_exceptions=True)
 
 
-async def test_items_that_arrive_together_share_a_run_and_get_their_own_answers(monkeypatch):
-    monkeypatch.setattr(batches, "MAX_BATCH", 3)
+async def test_items_that_arrive_together_share_a_run_and_get_their_own_answers():
     monkeypatch.setattr(batches, "MAX_WAITING", 4)
     runs = []
 
@@ -20,7 +19,7 @@ async def test_items_that_arrive_together_share_a_run_and_get_their_own_answers(
         runs.append(numbers)
         return [2 * number or BadInput("zero", "Zero.") for number in numbers]
 
-    one, zero, two, three, excess = await submit_all(Batcher(double), [1, 0, 2, 3, 4])
+    one, zero, two, three, excess = await submit_all(Batcher(double, most=3), [1, 0, 2, 3, 4])
 
     assert runs == [[1, 0, 2], [3]]
     assert (one, zero.code, two, three, excess.code) == (2, "zero", 4, 6, "overloaded")
