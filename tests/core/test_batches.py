@@ -11,7 +11,7 @@ async def submit_all(batcher, items):
     return await asyncio.gather(*map(batcher.submit, items), return_exceptions=True)
 
 
-async def test_items_that_arrive_together_share_a_run_and_get_their_own_answers():
+async def test_items_that_arrive_together_share_a_run_and_get_their_own_answers(monkeypatch):
     monkeypatch.setattr(batches, "MAX_WAITING", 4)
     runs = []
 
