@@ -5,9 +5,12 @@ from typing import cast
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse, parse_cookie
 
+from core import threads
 from core.bodies import MAX_BODY_BYTES
 from core.hot import App, Receive, Request, Scope, Send
 from core.hot.types import Message
@@ -40,9 +43,11 @@ class Gate:
         if "\x00" in scope["path"]:
             raise BadInput("bad_path", "The path holds a NUL character.")
         _ = request.query
-        is_upload = scope["path"].startswith("/admin/") and request.header(b"cookie")
-        limit = settings.MAX_UPLOAD_BYTES if is_upload else MAX_BODY_BYTES
-        if int(request.header(b"content-length") or 0) > limit:
+        length, limit = int(request.header(b"content-length") or 0), MAX_BODY_BYTES
+        # Django stores a whole body before it asks who sent it.
+        if length > limit and await threads.run(_is_from_staff, request):
+            limit = settings.MAX_UPLOAD_BYTES
+        if length > limit:
             raise TooLarge(limit)
 
         peer = (scope.get("client") or [""])[0]
@@ -51,6 +56,13 @@ class Gate:
         scope["client"] = (request.address, 0)
         scope["path"] = settings.URL_PREFIX + scope["path"]
         await self.django(dict(scope), _limited(receive, limit), send)
+
+
+def _is_from_staff(request: Request) -> bool:
+    if not request.scope["path"].startswith("/admin/"):
+        return False
+    key = parse_cookie(request.header(b"cookie")).get(settings.SESSION_COOKIE_NAME)
+    return SESSION_KEY in SessionStore(key)
 
 
 def _limited(receive: Receive, limit: int) -> Receive:

@@ -45,6 +45,19 @@ def test_bad_address_is_refused_in_the_error_shape(anon, path, status):
     assert (response.status_code, set(response.json())) == (status, {"code", "detail"})
 
 
+def test_only_signed_in_staff_may_send_a_large_body(anon, news, staff, settings):
+    name = settings.SESSION_COOKIE_NAME
+
+    def send(path, session):
+        headers = {"Cookie": f"{name}={session}"}
+        return anon.post(path, content=b" " * 300_000, headers=headers).status_code
+
+    session = staff(news, "owner").cookies[name].value
+
+    assert send("/admin/", session) == 403  # It got as far as the CSRF check.
+    assert (send("/admin/", "made-up-session"), send("/sessions", session)) == (413, 413)
+
+
 def test_preflight_allows_the_token_and_never_cookies(anon):
     headers = anon.options("/sessions", headers={"Origin": "https://news.org"}).headers
 
