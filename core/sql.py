@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection, models
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, InternalError, connection, models
 
 M = TypeVar("M", bound=models.Model)
 
 Params = Sequence[Any] | Mapping[str, Any]
+
+# What a duplicate key raises. The second is Citus's name for it.
+CLASHES = (IntegrityError, InternalError)
 
 
 def execute(sql: str, params: Params) -> list[tuple[Any, ...]]:

@@ -10,10 +10,10 @@ from datetime import timedelta
 from hashlib import blake2b
 from uuid import UUID
 
-from django.db import IntegrityError, InternalError
 from django.utils import timezone
 
 from core.refusals import Refusal, TooFast
+from core.sql import CLASHES
 from live import rating
 from live.access import check_may_post, find_videos, no_such_video
 from live.actions import set_state
@@ -199,7 +199,7 @@ def _settle(post: _Post, verdict: Verdict) -> tuple[str, str]:
 def _save(comments: dict[_Post, LiveComment], answers: Answers) -> dict[_Post, LiveComment]:
     try:
         LiveComment.objects.bulk_create(comments.values())
-    except (IntegrityError, InternalError):  # The second is Citus's name for it.
+    except CLASHES:
         # A retry has overtaken its original, in another process.
         rest = _recall(comments, answers)
         if len(rest) == len(comments):

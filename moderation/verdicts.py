@@ -4,12 +4,12 @@ Each batch commits by itself, so that no page stays locked for long. Callers che
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
+from core.iteration import batched
 from core.refusals import BadInput
 from moderation import log, posts
 from moderation.access import select_author
@@ -18,8 +18,6 @@ from moderation.models import Act, LogEntry, Report
 from moderation.posts import AnyPost, key_of
 from moderation.reports import get_open_reports
 from sites.models import Commenter, State
-
-T = TypeVar("T")
 
 BATCH_POSTS = 100
 OUTCOMES: dict[str, State] = {
@@ -39,7 +37,7 @@ def decide(
 ) -> list[LogEntry]:
     """Log the act for each post whose state it changes or whose reports it settles."""
     entries = []
-    for batch in _split(chosen):
+    for batch in batched(chosen, BATCH_POSTS):
         entries += _decide(moderator, act, batch, reason, cause)
     return entries
 
@@ -52,7 +50,7 @@ def revert(entries: Iterable[LogEntry]) -> int:
     return sum(
         _revert(batch, state, reason)
         for (state, reason), alike in by_former.items()
-        for batch in _split(alike)
+        for batch in batched(alike, BATCH_POSTS)
     )
 
 
@@ -124,7 +122,3 @@ def _note_lessons(entries: Iterable[LogEntry]) -> None:
     telling = (e for e in entries if e.act != Act.REMOVE or e.before["state"] == State.SPAM)
     for site_id in {entry.site_id for entry in telling}:
         note_lesson(site_id)
-
-
-def _split(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + BATCH_POSTS] for start in range(0, len(items), BATCH_POSTS))

@@ -6,13 +6,14 @@ Nobody can sign in as one: their provider is "import", and no e-mail address com
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
+from core.iteration import batched
 from core.sql import execute
 from sites.models import Badge, Commenter, Provider, Reason, Site, State
 from sites.models.commenter import new_commenter_id
 from sites.names import tidy_name
 from transfer.records import Author, Comment
 from transfer.report import Report
-from transfer.rows import batched, insert_new
+from transfer.rows import insert_new
 from transfer.spool import Spool
 
 NAMELESS = "Anonymous"

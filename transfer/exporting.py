@@ -11,10 +11,10 @@ from django.db import connection, transaction
 
 from comments.ids import root_id
 from comments.models import Page, PageKey
+from core.iteration import BATCH_ROWS, batched
 from sites.models import Provider, Site
 from transfer import tables
 from transfer.records import stamp
-from transfer.rows import BATCH_ROWS, batched
 
 Line = dict[str, Any]
 

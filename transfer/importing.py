@@ -13,6 +13,7 @@ from typing import IO
 
 from django.utils import timezone
 
+from core.iteration import batched
 from core.text import clean_text
 from moderation.upkeep import note_import
 from sites.models import Site, State
@@ -30,7 +31,6 @@ from transfer.readers import HUBBUB, get_format
 from transfer.records import Author, Comment, Note, Page, Row, Skip
 from transfer.report import Report
 from transfer.restoring import Restorer
-from transfer.rows import batched
 from transfer.spool import Spool
 from transfer.stored import read_imported, read_posted
 

@@ -11,10 +11,10 @@ from django.db import connection, transaction
 from comments.bulk import NewComment, graft
 from comments.ids import PAGE_ID_LENGTH
 from comments.models import STEP_LENGTH
+from core.iteration import batched
 from transfer.bodies import read_body
 from transfer.plan import TOP, Step
 from transfer.records import Comment
-from transfer.rows import batched
 from transfer.spool import Spool
 
 # A batch holds the locks of its pages, so readers who post there wait for it.

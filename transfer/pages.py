@@ -11,10 +11,10 @@ from comments.actions import update_page
 from comments.ids import PAGE_ID_LENGTH, derive_page_id
 from comments.models import MAX_COMMENTS_PER_PAGE, Page, PageKey
 from core.ids import random_id
+from core.iteration import batched
 from core.refusals import BadInput
 from transfer.places import Place
 from transfer.report import Report
-from transfer.rows import batched
 
 ATTEMPTS = 3
 

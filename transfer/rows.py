@@ -1,29 +1,10 @@
 """Writing many plain rows at once."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import msgspec
 from django.db import connection, models
-
-T = TypeVar("T")
-
-BATCH_ROWS = 2_000
-BATCH_BYTES = 8_000_000
-
-
-def batched(
-    items: Iterable[T], most: int = BATCH_ROWS, count_bytes: Callable[[T], int] = lambda _: 0
-) -> Iterator[list[T]]:
-    batch, size = [], 0
-    for item in items:
-        batch.append(item)
-        size += count_bytes(item)
-        if len(batch) >= most or size >= BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def insert_new(model: type[models.Model], rows: Sequence[Mapping[str, Any]]) -> None:

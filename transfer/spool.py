@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from core.iteration import batched
 from core.refusals import BadInput
 from transfer.records import Author, Comment, Page, Row
-from transfer.rows import batched
 
 MAX_RECORDS = 5_000_000
 

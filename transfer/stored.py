@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from comments.ids import join_id, split_id
 from comments.models import Comment, Page
+from core.iteration import BATCH_ROWS
 from transfer.records import stamp
-from transfer.rows import BATCH_ROWS
 
 Stored = tuple[str, str, int]
 

@@ -1,9 +1,8 @@
 """Making pages, naming them, and moving and merging them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -15,6 +14,7 @@ from comments.ids import PAGE_ID_LENGTH, derive_page_id, merged_id, root_id
 from comments.keys import clean_url, is_on_hosts, is_url, normalise_key
 from comments.models import MAX_TITLE_LENGTH, Comment, Page, PageKey, Vote
 from core.ids import random_id
+from core.iteration import batched
 from core.refusals import BadInput
 from core.splits import update
 from core.text import clean_text
@@ -110,15 +110,17 @@ def merge_pages(*, source: Page, target: Page) -> None:
     tree.check_size(reserved.last_number)
     new_id = partial(merged_id, page_id=target.id, offset=offset)
 
-    comments = Comment.objects.filter(page=source).order_by("depth", "id")
-    for batch in _in_batches(comments.values("id", "parent_id", *bulk.CARRIED)):
+    comments: QuerySet[Any, Any] = Comment.objects.filter(page=source).order_by("depth", "id")
+    for batch in batched(
+        comments.values("id", "parent_id", *bulk.CARRIED).iterator(_BATCH), _BATCH
+    ):
         for row in batch:
             parent_id = row.pop("parent_id")
             parent = None if parent_id == root_id(source.id) else new_id(parent_id)
             row.update(id=new_id(row["id"]), page_id=target.id, parent=parent)
         bulk.graft([bulk.NewComment(**row) for row in batch])
-    votes = Vote.objects.filter(page=source)
-    for batch in _in_batches(votes.values()):
+    votes: QuerySet[Any, Any] = Vote.objects.filter(page=source)
+    for batch in batched(votes.values().iterator(_BATCH), _BATCH):
         for row in batch:
             row.update(id=None, page_id=target.id, comment_id=new_id(row["comment_id"]))
         Vote.objects.bulk_create(Vote(**row) for row in batch)
@@ -128,12 +130,6 @@ def merge_pages(*, source: Page, target: Page) -> None:
     PageKey.objects.filter(site_id=source.site_id, page=source).update(page=target)
     update(source, merged_into=target, merge_offset=offset, count=0)
     events.outdate(source.id, target.id)
-
-
-def _in_batches(rows: QuerySet[Any, Any]) -> Iterator[list[dict[str, Any]]]:
-    iterator = rows.iterator(_BATCH)
-    while batch := list(islice(iterator, _BATCH)):
-        yield batch
 
 
 def _taken(key: str) -> BadInput:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
-from django.db import IntegrityError, InternalError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from comments import access, events, tree
@@ -22,13 +22,12 @@ from comments.keys import normalise_key
 from comments.models import Comment
 from comments.shapes import present, to_row
 from core.refusals import BadInput, Refusal
-from core.sql import execute
+from core.sql import CLASHES, execute
 from sites.checks import Draft, Verdict, check_posts
 from sites.models import Commenter, Site, State
 
 REPEAT_WINDOW = timedelta(minutes=10)
 
-_CLASHES = (IntegrityError, InternalError)  # The second is Citus's name for it.
 _EARLIER = """
     SELECT (
         SELECT id FROM comments_comment WHERE page_id = %(page)s AND request_key = %(key)s
@@ -110,7 +109,7 @@ def post_comments(
 
     new = {sent: c for sent, c in answers.items() if isinstance(c, Comment) and not c.id}
     if len(new) > 1:
-        with suppress(Refusal, *_CLASHES):  # One of them cannot be saved; alone, it learns why.
+        with suppress(Refusal, *CLASHES):  # One of them cannot be saved; alone, it learns why.
             answers.update(_save(place, new))
             return answers
     return answers | {sent: _save_alone(place, sent, comment) for sent, comment in new.items()}
@@ -155,7 +154,7 @@ def _save_alone(place: _Place, sent: Submission, comment: Comment) -> Comment | 
         return _save(place, {sent: comment})[sent]
     except Refusal as refusal:
         return refusal
-    except _CLASHES:
+    except CLASHES:
         page_id = access.find_page_id(place.site.name, normalise_key(place.page))
         if twin_id := _find_earlier(sent.commenter, page_id, comment.request_key).sent_id:
             return access.get_comment(place.site.name, twin_id)
