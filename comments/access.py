@@ -8,8 +8,8 @@ from comments import tree
 from comments.ids import merged_id, no_such_comment, split_id
 from comments.keys import is_on_hosts, is_url
 from comments.models import Comment, Page, is_closed
+from core.db.sql import execute
 from core.refusals import BadInput, Forbidden
-from core.sql import execute
 from sites.models import Commenter, Site
 
 _FIND_PAGE = "SELECT page_id FROM comments_pagekey WHERE site_id = %s AND key = %s"

@@ -14,7 +14,7 @@ from comments.keys import normalise_key
 from comments.models import Comment
 from comments.personal import read_personal
 from comments.shapes import present_in_private
-from core.api import ApiView
+from core.http.api import ApiView
 from core.text import clean_text
 from sites.access import check_belongs
 from sites.addresses import hash_address

@@ -16,8 +16,8 @@ from django.utils import timezone
 from comments import events, tree
 from comments.ids import COMMENT_ID_LENGTH, join_id, root_id, split_id
 from comments.models import MAX_COMMENTS_PER_PAGE, ROOT_PATH, STEP_LENGTH, Comment, Page, child_path
+from core.db.sql import execute
 from core.ids import is_id
-from core.sql import execute
 from sites.models import State
 
 

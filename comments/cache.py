@@ -19,9 +19,9 @@ from cachetools import LRUCache
 
 from comments.queries import Head
 from core import metrics
+from core.caches import register_cache
+from core.concurrency.loops import per_loop, spawn
 from core.hot import Request, Response
-from core.loops import per_loop, spawn
-from core.memory import remember
 from realtime.hub import get_hub
 
 FRESH_SECONDS = 5
@@ -158,4 +158,4 @@ def _takes_gzip(accept_encoding: str) -> bool:
     return _GZIP.search(accept_encoding) is not None
 
 
-screens = remember(ScreenCache())
+screens = register_cache(ScreenCache())

@@ -5,7 +5,7 @@ from msgspec import Struct
 from comments import queries
 from comments.ids import root_id, split_id
 from comments.shapes import Row, ThreadComment, present
-from core.postgres import fetch
+from core.db.postgres import fetch
 from core.refusals import BadInput
 
 MAX_IDS = 300

@@ -15,7 +15,7 @@ from comments.layout import LEVELS, Window
 from comments.screens import Ask
 from comments.shapes import ThreadComment, present_in_private
 from comments.sorts import SORTS
-from core.batches import Batcher
+from core.concurrency.batches import Batcher
 from core.hot import Request, Response, json_response
 from core.refusals import BadInput, Refusal
 from realtime.rooms import Room

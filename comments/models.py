@@ -14,7 +14,7 @@ from django.utils import timezone
 from treebeard.mp_tree import MP_Node, MP_NodeManager
 
 from comments.ids import COMMENT_ID_LENGTH, PAGE_ID_LENGTH
-from core.splits import IdField, Link, SplitKey
+from core.db.sharding import IdField, SplitKey, UnconstrainedForeignKey
 from sites.models import Commenter, Post, Site, State
 
 MAX_DEPTH = 12_000
@@ -34,7 +34,7 @@ class Page(models.Model):
     split_by: ClassVar[str] = "id"
 
     id: IdField[str, str] = IdField(primary_key=True, max_length=PAGE_ID_LENGTH)
-    site: Link[Site, Site] = Link(Site, related_name="pages")
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="pages")
     url = models.TextField("URL", blank=True, help_text="Where links to its comments lead.")
     title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)
     closed = models.BooleanField(default=False, help_text="A closed page takes no new comments.")
@@ -44,7 +44,7 @@ class Page(models.Model):
     # Rises with every change that a reader could see.
     version = models.BigIntegerField(default=0)
     # A merged page stays behind, empty, so that its comments' old ids still resolve.
-    merged_into: "Link[Page | None, Page | None]" = Link(
+    merged_into: "UnconstrainedForeignKey[Page | None, Page | None]" = UnconstrainedForeignKey(
         "self", null=True, blank=True, related_name="+"
     )
     merge_offset = models.PositiveIntegerField(default=0)
@@ -69,9 +69,11 @@ class PageKey(models.Model):
 
     split_by: ClassVar[str] = "site_id"
 
-    site: Link[Site, Site] = Link(Site, related_name="page_keys")
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(
+        Site, related_name="page_keys"
+    )
     key = models.TextField(db_collation="C")
-    page: Link[Page, Page] = Link(Page, related_name="keys")
+    page: UnconstrainedForeignKey[Page, Page] = UnconstrainedForeignKey(Page, related_name="keys")
 
     class Meta:
         constraints = [
@@ -135,8 +137,12 @@ class Comment(Post, MP_Node):  # type: ignore[misc]
     steplen = STEP_LENGTH
 
     id: IdField[str, str] = IdField(primary_key=True, max_length=COMMENT_ID_LENGTH)
-    page: Link[Page, Page] = Link(Page, related_name="comments")
-    parent: "Link[Comment | None, Comment | None]" = Link("self", null=True, related_name="+")
+    page: UnconstrainedForeignKey[Page, Page] = UnconstrainedForeignKey(
+        Page, related_name="comments"
+    )
+    parent: "UnconstrainedForeignKey[Comment | None, Comment | None]" = UnconstrainedForeignKey(
+        "self", null=True, related_name="+"
+    )
     path = models.TextField(db_collation="C", max_length=(MAX_DEPTH + 1) * STEP_LENGTH)
     depth = models.PositiveIntegerField()
     numchild = models.PositiveIntegerField(default=0)
@@ -226,9 +232,13 @@ def child_path(parent_path: str, step: int) -> str:
 class Vote(models.Model):
     split_by: ClassVar[str] = "page_id"
 
-    page: Link[Page, Page] = Link(Page, related_name="+")
-    comment: Link[Comment, Comment] = Link(Comment, related_name="votes")
-    voter: Link[Commenter, Commenter] = Link(Commenter, related_name="+")
+    page: UnconstrainedForeignKey[Page, Page] = UnconstrainedForeignKey(Page, related_name="+")
+    comment: UnconstrainedForeignKey[Comment, Comment] = UnconstrainedForeignKey(
+        Comment, related_name="votes"
+    )
+    voter: UnconstrainedForeignKey[Commenter, Commenter] = UnconstrainedForeignKey(
+        Commenter, related_name="+"
+    )
     value = models.SmallIntegerField()
     # Set for a guest, who could otherwise vote again under a new name.
     address_hash = models.CharField(max_length=32, blank=True)

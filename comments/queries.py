@@ -15,7 +15,7 @@ from comments.layout import LEVELS, Branch
 from comments.models import INDEXED_PATH_LENGTH, ROOT_PATH, is_closed
 from comments.shapes import Row
 from comments.sorts import SORTS, Position
-from core.postgres import fetch
+from core.db.postgres import fetch
 from sites.access import no_such_site
 
 MAX_ANCESTORS = 5

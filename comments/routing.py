@@ -7,7 +7,7 @@ from comments.gone import MAX_IDS, Gone
 from comments.layout import LEVELS
 from comments.shapes import Screen, ThreadComment
 from core.hot import get, post, socket
-from core.schema import Operation
+from core.http.schema import Operation
 from realtime.sockets import RoomSocket
 
 _SORT = {"sort?": Literal["top", "new", "old"]}

@@ -11,10 +11,10 @@ from comments.layout import Branch, Form, Window, lay_out
 from comments.queries import Anchor, Head
 from comments.shapes import Screen
 from comments.sorts import read_cursor
-from core import threads
+from core.concurrency import threads
+from core.http.schema import JSON
+from core.http.urls import public_path, public_url
 from core.refusals import Missing
-from core.schema import JSON
-from core.urls import public_path, public_url
 
 MAX_SCREEN_BYTES = 98_000
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from comments.ids import no_such_comment, root_id
 from comments.models import MAX_COMMENTS_PER_PAGE, MAX_DEPTH, Comment, page_scope
+from core.db.sql import execute
 from core.refusals import BadInput, Forbidden, Unavailable
-from core.sql import execute
 from sites.models import State
 
 _CHANGING = ("state", "reason", "text", "html", "score", "edited", "pinned", "replies")

@@ -5,7 +5,7 @@ import threading
 from prometheus_client import Counter, Gauge, Histogram
 
 
-class Tally:
+class BufferedCounter:
     """A counter for the hottest paths: `count += 1` takes no lock, and `flush` reports it."""
 
     def __init__(self, name: str, meaning: str) -> None:
@@ -21,8 +21,8 @@ class Tally:
             self._reported = count
 
 
-LOADS = Tally("hubbub_loads", "Screens of comments asked for")
-CACHE_HITS = Tally("hubbub_cache_hits", "Screens answered from memory")
+LOADS = BufferedCounter("hubbub_loads", "Screens of comments asked for")
+CACHE_HITS = BufferedCounter("hubbub_cache_hits", "Screens answered from memory")
 VIEWERS = Gauge("hubbub_viewers", "Open live sockets and streams", multiprocess_mode="livesum")
 TICK_SECONDS = Histogram("hubbub_tick_seconds", "Time to write one tick to a video's viewers")
 DELIVERY_SECONDS = Histogram(
@@ -30,6 +30,6 @@ DELIVERY_SECONDS = Histogram(
 )
 
 
-def flush_tallies() -> None:
+def flush_counters() -> None:
     LOADS.flush()
     CACHE_HITS.flush()

@@ -11,7 +11,7 @@ import redis
 import redis.asyncio
 from django.conf import settings
 
-from core.loops import per_loop
+from core.concurrency.loops import per_loop
 
 # Short, because every caller has something better to do than wait for a Redis that hangs.
 TIMEOUT_SECONDS = 0.5

@@ -10,9 +10,9 @@ from django.utils import timezone
 from comments import bulk
 from comments.actions.pages import open_page
 from comments.markup import render
+from core.http.urls import public_url
 from core.redis import get_redis
 from core.refusals import Refusal
-from core.urls import public_url
 from demo.script import get_script
 from live.actions import create_video
 from live.models import Video

@@ -6,7 +6,7 @@ import hubbub.celery  # noqa: F401  (it names the settings, and views send tasks
 
 django.setup()
 
-from core.application import Application  # noqa: E402
+from core.http.application import Application  # noqa: E402
 from hubbub.urls import hot_routes  # noqa: E402
 
 application = Application(hot_routes)

@@ -16,7 +16,7 @@ from psycopg import sql
 from psycopg.conninfo import make_conninfo
 from psycopg.errors import LockNotAvailable
 
-from core.citus import is_citus
+from core.db.citus import is_citus
 from core.refusals import BadInput, Unavailable
 from hubbub.database import connect
 from hubbub.runtime.binaries import get_program

@@ -12,7 +12,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from comments.models import Comment
-from core.metrics import flush_tallies
+from core.metrics import flush_counters
 from core.outages import OUTAGES
 from core.redis import get_redis
 from core.refusals import BadToken, Missing
@@ -31,7 +31,7 @@ def check_may_read_metrics(token: str) -> None:
 
 
 def render_metrics() -> bytes:
-    flush_tallies()
+    flush_counters()
     registry = CollectorRegistry()
     shared = "PROMETHEUS_MULTIPROC_DIR" in os.environ
     registry.register(MultiProcessCollector(None) if shared else REGISTRY)  # type: ignore[no-untyped-call]

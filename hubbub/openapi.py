@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from core.hot.routes import SOCKET
-from core.schema import JSON
+from core.http.schema import JSON
 from hubbub.urls import hot_routes
 
 REFUSALS = {

@@ -4,11 +4,12 @@ import asyncio
 
 import msgspec
 
-from core import postgres, threads
+from core.concurrency import threads
+from core.db import postgres
 from core.hot import Request, Response, get, json_response
+from core.http.schema import Operation
 from core.outages import REDIS_OUTAGES, refuse_outage
 from core.redis import get_async_redis
-from core.schema import Operation
 from hubbub.monitoring import METRICS_TYPE, check_may_read_metrics, render_metrics
 
 READY_SECONDS = 2

@@ -30,4 +30,4 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-handler404 = "core.middleware.not_found"
+handler404 = "core.http.middleware.not_found"

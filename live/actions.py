@@ -11,9 +11,9 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from core.db.sharding import update
+from core.db.sql import execute
 from core.refusals import BadInput, Missing
-from core.splits import update
-from core.sql import execute
 from live.messages import News, announce, make_card
 from live.models import Follow, LiveComment, Moment, Video
 from sites.models import Commenter, Site, State

@@ -12,7 +12,7 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 from unfold.decorators import display
 
-from core.urls import public_url
+from core.http.urls import public_url
 from live import actions
 from live.access import find_videos
 from live.models import Video

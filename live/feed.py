@@ -8,9 +8,10 @@ from typing import Any
 
 import msgspec
 
-from core import metrics, threads
-from core.batches import Batcher
-from core.loops import per_loop, spawn
+from core import metrics
+from core.concurrency import threads
+from core.concurrency.batches import Batcher
+from core.concurrency.loops import per_loop, spawn
 from core.outages import OUTAGES
 from core.refusals import Missing, Refusal
 from live import queries

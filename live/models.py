@@ -2,7 +2,7 @@ from django.core.validators import MaxValueValidator, RegexValidator
 from django.db import models
 from django.utils import timezone
 
-from core.splits import IdField, Link, SplitKey
+from core.db.sharding import IdField, SplitKey, UnconstrainedForeignKey
 from live.ids import COMMENT_ID_LENGTH, VIDEO_ID_LENGTH, new_comment_id, new_video_id
 from sites.models import Commenter, Post, Site, State
 
@@ -22,7 +22,7 @@ class Video(models.Model):
     id: IdField[str | None, str] = IdField(
         primary_key=True, max_length=VIDEO_ID_LENGTH, default=new_video_id, editable=False
     )
-    site: Link[Site, Site] = Link(Site, related_name="+")
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
     title = models.CharField(max_length=200)
     state = models.CharField(max_length=9, choices=State, default=State.LIVE)
     starts_at = models.DateTimeField(
@@ -52,8 +52,10 @@ class Video(models.Model):
         help_text=f"Signed-in only, {RAID_SLOW_SECONDS} s between comments, and newcomers held.",
     )
     hearts = models.BigIntegerField(default=0, editable=False)
-    pinned: "Link[LiveComment | None, LiveComment | None]" = Link(
-        "LiveComment", related_name="+", null=True, blank=True, editable=False
+    pinned: "UnconstrainedForeignKey[LiveComment | None, LiveComment | None]" = (
+        UnconstrainedForeignKey(
+            "LiveComment", related_name="+", null=True, blank=True, editable=False
+        )
     )
     # Rises with each change that open feeds must not miss, such as a removal.
     version = models.BigIntegerField(default=0, editable=False)
@@ -90,7 +92,9 @@ class LiveComment(Post):
     id: IdField[str | None, str] = IdField(
         primary_key=True, max_length=COMMENT_ID_LENGTH, default=new_comment_id, editable=False
     )
-    video: Link[Video, Video] = Link(Video, related_name="comments")
+    video: UnconstrainedForeignKey[Video, Video] = UnconstrainedForeignKey(
+        Video, related_name="comments"
+    )
     rating = models.SmallIntegerField(default=0)
     # A digest of the author and their Idempotency-Key.
     request_key = models.UUIDField(null=True, editable=False)
@@ -125,7 +129,9 @@ class Moment(models.Model):
 
     split_by = "video_id"
 
-    video: Link[Video, Video] = Link(Video, related_name="moments")
+    video: UnconstrainedForeignKey[Video, Video] = UnconstrainedForeignKey(
+        Video, related_name="moments"
+    )
     second = models.PositiveIntegerField()
     viewers = models.PositiveIntegerField()
     comments = models.PositiveIntegerField(help_text="Since the moment before.")
@@ -144,9 +150,13 @@ class Moment(models.Model):
 class Follow(models.Model):
     split_by = "site_id"
 
-    site: Link[Site, Site] = Link(Site, related_name="+")
-    follower: Link[Commenter, Commenter] = Link(Commenter, related_name="+")
-    followed: Link[Commenter, Commenter] = Link(Commenter, related_name="+", db_index=True)
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
+    follower: UnconstrainedForeignKey[Commenter, Commenter] = UnconstrainedForeignKey(
+        Commenter, related_name="+"
+    )
+    followed: UnconstrainedForeignKey[Commenter, Commenter] = UnconstrainedForeignKey(
+        Commenter, related_name="+", db_index=True
+    )
 
     class Meta:
         constraints = (

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from core.urls import public_path
+from core.http.urls import public_path
 from live.access import find_videos, no_such_video
 
 # The owner chooses where the video comes from.

@@ -12,8 +12,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from core.db.sql import CLASHES
 from core.refusals import Refusal, TooFast
-from core.sql import CLASHES
 from live import rating
 from live.access import check_may_post, find_videos, no_such_video
 from live.actions import set_state

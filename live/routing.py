@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 import msgspec
 from django.conf import settings
 
-from core import threads
-from core.batches import Batcher, Recent
+from core.caches import register_cache
+from core.concurrency import threads
+from core.concurrency.batches import Batcher, SingleFlightCache
+from core.concurrency.loops import per_loop
 from core.hot import Request, Response, get, json_response, mount, post, socket
+from core.http.schema import Operation
 from core.ids import is_id
-from core.loops import per_loop
-from core.memory import remember
 from core.refusals import BadInput
-from core.schema import Operation
 from live import queries, replay, taps
 from live.access import check_live, no_such_video
 from live.feed import Feed
@@ -37,10 +37,10 @@ ReplayStart = Annotated[
 _NO_STORE = {"Cache-Control": "no-store"}
 _get_poster = per_loop(lambda: Batcher(post_comments))
 _get_video_loader = per_loop(lambda: Batcher(queries.load_videos))
-_get_recent_videos = per_loop(lambda: Recent[Video](seconds=1, most=10_000))
+_get_recent_videos = per_loop(lambda: SingleFlightCache[Video](seconds=1, most=10_000))
 # Four seconds here and one in any cache beyond.
-_get_recent_windows = per_loop(lambda: Recent[Response](seconds=4, most=1000))
-_get_tap_limits = per_loop(lambda: remember(taps.TapLimits()))
+_get_recent_windows = per_loop(lambda: SingleFlightCache[Response](seconds=4, most=1000))
+_get_tap_limits = per_loop(lambda: register_cache(taps.TapLimits()))
 _ACCEPTED = [json_response({"count": count}, 202) for count in range(taps.MAX_PER_REQUEST + 1)]
 
 

@@ -7,8 +7,8 @@ from uuid import uuid4
 
 from redis import RedisError
 
-from core.application import on_shutdown
-from core.loops import per_loop, spawn
+from core.concurrency.loops import per_loop, spawn
+from core.http.application import on_shutdown
 from live import counters
 
 FLUSH_SECONDS = 0.1

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Protocol
 from uuid import uuid4
 
-from core import threads
-from core.loops import per_loop, spawn
+from core.concurrency import threads
+from core.concurrency.loops import per_loop, spawn
 from core.outages import OUTAGES, REDIS_OUTAGES
 from live import counters, queries
 

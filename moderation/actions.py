@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from core.splits import update
+from core.db.sharding import update
 from live.actions import hide_author
 from live.models import Video
 from moderation import log, posts, verdicts

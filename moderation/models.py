@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from core.splits import IdField, Link, SplitKey
+from core.db.sharding import IdField, SplitKey, UnconstrainedForeignKey
 from sites.models import FOR_GOOD, Commenter, Reason, Site
 from sites.names import MAX_NAME_CHARACTERS
 
@@ -56,22 +56,26 @@ class LogEntry(models.Model):
 
     split_by = "site_id"
 
-    site: Link[Site, Site] = Link(Site, related_name="+")
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
     created = models.DateTimeField(default=timezone.now)
     # None when readers' reports held a comment.
-    moderator: Link[Commenter | None, Commenter | None] = Link(
-        Commenter, related_name="+", null=True
+    moderator: UnconstrainedForeignKey[Commenter | None, Commenter | None] = (
+        UnconstrainedForeignKey(Commenter, related_name="+", null=True)
     )
     moderator_name = models.CharField(max_length=MAX_NAME_CHARACTERS)
     act = models.CharField(max_length=8, choices=Act)
-    author: Link[Commenter | None, Commenter | None] = Link(Commenter, related_name="+", null=True)
+    author: UnconstrainedForeignKey[Commenter | None, Commenter | None] = UnconstrainedForeignKey(
+        Commenter, related_name="+", null=True
+    )
     post_key: IdField[str, str] = IdField(max_length=MAX_KEY_CHARACTERS, blank=True)
     reason = models.CharField(max_length=MAX_REASON_CHARACTERS, blank=True)
     # The end of a ban, and how many comments went with it.
     until = models.DateTimeField(null=True)
     swept = models.PositiveIntegerField(default=0)
     # The ban that a removal was part of, or the entry that an undo took back.
-    cause: "Link[LogEntry | None, LogEntry | None]" = Link("self", related_name="+", null=True)
+    cause: "UnconstrainedForeignKey[LogEntry | None, LogEntry | None]" = UnconstrainedForeignKey(
+        "self", related_name="+", null=True
+    )
     # What the act replaced, for undo.
     before = models.JSONField(default=dict)
 
@@ -128,14 +132,18 @@ class Report(models.Model):
 
     split_by = "site_id"
 
-    site: Link[Site, Site] = Link(Site, related_name="+")
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
     post_key: IdField[str, str] = IdField(max_length=MAX_KEY_CHARACTERS)
-    reporter: Link[Commenter, Commenter] = Link(Commenter, related_name="+", db_index=True)
+    reporter: UnconstrainedForeignKey[Commenter, Commenter] = UnconstrainedForeignKey(
+        Commenter, related_name="+", db_index=True
+    )
     # Set for a guest, who could otherwise report again under a new name.
     address_hash = models.CharField(max_length=32, blank=True)
     reason = models.CharField(max_length=MAX_REASON_CHARACTERS, blank=True)
     created = models.DateTimeField(default=timezone.now)
-    settled_by: Link[LogEntry | None, LogEntry | None] = Link(LogEntry, related_name="+", null=True)
+    settled_by: UnconstrainedForeignKey[LogEntry | None, LogEntry | None] = UnconstrainedForeignKey(
+        LogEntry, related_name="+", null=True
+    )
 
     class Meta:
         constraints = (
@@ -162,7 +170,7 @@ class Tally(models.Model):
 
     split_by = "site_id"
 
-    site: Link[Site, Site] = Link(Site, related_name="+")
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
     day = models.DateField(db_index=True)
     comments = models.PositiveIntegerField(default=0)
     live_comments = models.PositiveIntegerField(default=0)

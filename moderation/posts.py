@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from comments.actions import states as threads
 from comments.ids import PAGE_ID_LENGTH, no_such_comment
 from comments.models import Comment
-from core.sql import execute
+from core.db.sql import execute
 from live import actions as shows
 from live.models import LiveComment, Video
 

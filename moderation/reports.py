@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from comments.ids import merged_id, no_such_comment
 from comments.models import Page
+from core.db.sharding import update
 from core.refusals import BadInput
-from core.splits import update
 from core.text import clean_text
 from moderation import posts
 from moderation.access import select_author

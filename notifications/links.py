@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from django.core import signing
 
+from core.http.urls import public_url
 from core.refusals import Missing
-from core.urls import public_url
 from notifications.models import Subscription, Watch
 
 CONFIRM_LIFETIME = timedelta(days=3)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-from core.splits import Link, SplitKey
+from core.db.sharding import SplitKey, UnconstrainedForeignKey
 from signin.mail import digest_email
 from sites.models import Account, Commenter, Site
 
@@ -18,8 +18,10 @@ class Subscription(models.Model):
 
     split_by = "site_id"
 
-    site: Link[Site, Site] = Link(Site, related_name="+")
-    reader: Link[Commenter, Commenter] = Link(Commenter, related_name="+")
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
+    reader: UnconstrainedForeignKey[Commenter, Commenter] = UnconstrainedForeignKey(
+        Commenter, related_name="+"
+    )
     email_digest = models.CharField(max_length=64)
     confirmed = models.BooleanField(default=False)
     language = models.CharField(max_length=2)
@@ -69,7 +71,7 @@ class Notice(models.Model):
 
     split_by = "site_id"
 
-    site: Link[Site, Site] = Link(Site, related_name="+")
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
     kind = models.CharField(max_length=5, choices=Kind)
     # A commenter's id for a reply, and otherwise an account's.
     recipient = models.CharField(max_length=20)

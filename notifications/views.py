@@ -6,8 +6,8 @@ from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
+from core.db.sharding import update
 from core.refusals import Missing
-from core.splits import update
 from notifications.links import follow_link
 from notifications.models import Subscription, Watch
 

@@ -14,7 +14,7 @@ from uuid import uuid4
 from channels.layers import get_channel_layer
 from redis import RedisError
 
-from core.loops import per_loop, spawn
+from core.concurrency.loops import per_loop, spawn
 
 logger = logging.getLogger(__name__)
 

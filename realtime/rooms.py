@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection, Iterable
 from typing import Self
 
-from core.loops import per_loop, spawn
+from core.concurrency.loops import per_loop, spawn
 from core.metrics import VIEWERS
 from realtime.frames import HEARTBEAT, Frame
 from realtime.hub import Message, get_hub

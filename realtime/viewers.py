@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
+from core.concurrency.loops import spawn
 from core.hot.types import Message, Send
-from core.loops import spawn
 from realtime.frames import Frame
 
 MAX_WAITING_FRAMES = 256

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api import ApiView
+from core.http.api import ApiView
 from signin import codes
 from sites.access import check_origin, get_site
 from sites.api import SessionSerializer, start_session

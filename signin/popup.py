@@ -16,7 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
-from core.headers import foreign_origin
+from core.http.headers import foreign_origin
 from core.refusals import BadInput, Missing
 from signin import codes, providers
 from signin.codes import Identity

@@ -3,9 +3,9 @@
 import msgspec
 from django.conf import settings
 
+from core.db.postgres import fetch
 from core.hot import Request, Response, get, json_response
-from core.postgres import fetch
-from core.schema import Operation
+from core.http.schema import Operation
 from core.text import clean_text
 from signin.providers import get_provider_names
 from sites.access import no_such_site, site_key

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
+from core.db.sharding import update
 from core.refusals import Forbidden, Missing
-from core.splits import update
 from sites.models import FOR_GOOD, Account, Badge, Commenter, Provider, Role, Site
 from sites.names import tidy_name
 from sites.sightings import note_sighting

@@ -6,7 +6,7 @@ from ipaddress import IPv6Address
 
 from django.conf import settings
 
-from core.proxies import parse_address
+from core.http.proxies import parse_address
 from sites.models import Site
 
 ADDRESS_LIFETIME = timedelta(days=30)

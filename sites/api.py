@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api import ApiView
+from core.http.api import ApiView
 from sites import sessions, tokens
 from sites.access import check_origin, get_site
 from sites.models import Badge, Commenter

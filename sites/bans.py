@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from core.splits import update
+from core.db.sharding import update
 from sites.models import FOR_GOOD, AddressHold, Commenter
 
 ADDRESS_HOLD = timedelta(days=7)

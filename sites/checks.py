@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from core.db.sharding import update
+from core.db.sql import execute
 from core.refusals import BadInput, Forbidden, Refusal
-from core.splits import update
-from core.sql import execute
 from core.text import clean_text
 from sites import limits, spam
 from sites.access import check_not_banned

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 import msgspec
 from cachetools import LRUCache, TTLCache
 
-from core.memory import remember
+from core.caches import register_cache
 from core.outages import REDIS_OUTAGES
 from core.redis import get_redis
 from core.refusals import TooFast
@@ -30,8 +30,8 @@ return cjson.encode(counts)
 """
 
 _lock = threading.Lock()
-_windows: LRUCache[str, tuple[float, int]] = remember(LRUCache(maxsize=100_000))
-_outage: TTLCache[str, bool] = remember(TTLCache(maxsize=1, ttl=REDIS_RETRY_SECONDS))
+_windows: LRUCache[str, tuple[float, int]] = register_cache(LRUCache(maxsize=100_000))
+_outage: TTLCache[str, bool] = register_cache(TTLCache(maxsize=1, ttl=REDIS_RETRY_SECONDS))
 
 
 class Limit(NamedTuple):

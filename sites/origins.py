@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import idna
 
-from core.proxies import parse_address
+from core.http.proxies import parse_address
 from core.refusals import BadInput
 
 MAX_ORIGINS = 50

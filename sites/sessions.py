@@ -4,8 +4,8 @@ from typing import Any
 
 from django.utils import timezone
 
+from core.db.sharding import update
 from core.refusals import BadInput
-from core.splits import update
 from sites.addresses import hash_address
 from sites.checks import check_may_take_part
 from sites.limits import check_limit

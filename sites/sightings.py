@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 from cachetools import TTLCache
 from django.conf import settings
 
-from core.memory import remember
+from core.caches import register_cache
 from core.outages import REDIS_OUTAGES
 from core.redis import get_redis
 from core.refusals import BadInput
@@ -25,7 +25,7 @@ MAX_NOTES_PER_MINUTE = 5000
 PREVIEW_PAGE = "preview"
 
 _lock = threading.Lock()
-_noted: TTLCache[tuple[str, str], bool] = remember(TTLCache(MAX_NOTES_PER_MINUTE, ttl=60))
+_noted: TTLCache[tuple[str, str], bool] = register_cache(TTLCache(MAX_NOTES_PER_MINUTE, ttl=60))
 _writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="sightings")
 
 

@@ -2,7 +2,7 @@
 
 from django.utils.html import format_html
 
-from core.urls import public_url
+from core.http.urls import public_url
 
 
 def comments_snippet(site_id: str) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from core import sql
+from core.db import sql
 from core.refusals import BadToken
 from sites.access import get_staff_role
 from sites.models import Account, Commenter, Provider, Site, Token

@@ -14,7 +14,8 @@ from django.test.utils import setup_databases
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 
-from core import citus, memory
+from core import caches
+from core.db import citus
 from core.redis import get_redis
 from tests.cluster import rebuild_tables
 
@@ -76,7 +77,7 @@ def clean_slate(empty_tables):
     with connection.cursor() as cursor:
         cursor.execute(empty_tables)
     get_redis().flushdb()
-    memory.forget_all()
+    caches.clear_caches()
 
 
 @pytest.fixture(scope="session")

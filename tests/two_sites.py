@@ -13,7 +13,7 @@ from django.forms import model_to_dict
 from django.test import Client
 
 from comments.models import Comment
-from core import memory
+from core import caches
 from core.redis import get_redis
 from live.actions import create_video, follow
 from live.models import LiveComment
@@ -239,4 +239,4 @@ class World:
                 with cursor.copy(f"COPY {table} FROM STDIN") as copy:
                     copy.write("".join(self.start[table]))
         get_redis().flushdb()
-        memory.forget_all()
+        caches.clear_caches()

@@ -6,8 +6,8 @@ Nobody can sign in as one: their provider is "import", and no e-mail address com
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
+from core.db.sql import execute
 from core.iteration import batched
-from core.sql import execute
 from sites.models import Badge, Commenter, Provider, Reason, Site, State
 from sites.models.commenter import new_commenter_id
 from sites.names import tidy_name

@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from comments import actions as threads
-from core.splits import update
+from core.db.sharding import update
 from live import actions as shows
 from moderation import actions as moderation
 from moderation.reports import erase_reporter

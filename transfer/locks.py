@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from core.db.sql import execute
 from core.refusals import Refusal
-from core.sql import execute
 
 
 class Busy(Refusal):

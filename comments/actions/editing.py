@@ -7,7 +7,7 @@ from comments.actions.states import set_state
 from comments.drafts import check_fits, render_draft
 from comments.models import Comment
 from comments.shapes import present, to_row
-from core.splits import update
+from core.db.sharding import update
 from sites.checks import Draft, check_post
 from sites.models import Commenter, Reason, State
 

@@ -13,10 +13,10 @@ from comments.access import check_key_on_site, find_page_id
 from comments.ids import PAGE_ID_LENGTH, derive_page_id, merged_id, root_id
 from comments.keys import clean_url, is_on_hosts, is_url, normalise_key
 from comments.models import MAX_TITLE_LENGTH, Comment, Page, PageKey, Vote
+from core.db.sharding import update
 from core.ids import random_id
 from core.iteration import batched
 from core.refusals import BadInput
-from core.splits import update
 from core.text import clean_text
 from sites.models import Site
 

@@ -21,8 +21,8 @@ from comments.ids import join_id, root_id, split_id
 from comments.keys import normalise_key
 from comments.models import Comment
 from comments.shapes import present, to_row
+from core.db.sql import CLASHES, execute
 from core.refusals import BadInput, Refusal
-from core.sql import CLASHES, execute
 from sites.checks import Draft, Verdict, check_posts
 from sites.models import Commenter, Site, State
 

@@ -12,7 +12,7 @@ from comments.access import check_wrote
 from comments.ids import root_id
 from comments.models import Comment
 from comments.shapes import ThreadComment, present, to_row
-from core.splits import update
+from core.db.sharding import update
 from sites.models import Commenter, State
 
 _BLANK = {"text": "", "html": "", "author_name": "", "author_badge": ""}

@@ -5,8 +5,8 @@ from django.db.models import Q
 
 from comments import events, tree
 from comments.models import Comment, Vote
+from core.db.sharding import update
 from core.refusals import Forbidden
-from core.splits import update
 from sites.addresses import hash_address
 from sites.checks import check_may_take_part
 from sites.limits import check_limit

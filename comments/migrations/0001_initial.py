@@ -6,7 +6,7 @@ import django.db.models.functions.text
 import django.utils.timezone
 from django.db import migrations, models
 
-import core.splits
+import core.db.sharding
 
 
 class Migration(migrations.Migration):
@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    core.splits.IdField(
+                    core.db.sharding.IdField(
                         db_collation="C", max_length=12, primary_key=True, serialize=False
                     ),
                 ),
@@ -48,7 +48,7 @@ class Migration(migrations.Migration):
                 ("merge_offset", models.PositiveIntegerField(default=0)),
                 (
                     "merged_into",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         blank=True,
                         db_constraint=False,
                         db_index=False,
@@ -60,7 +60,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -126,7 +126,7 @@ class Migration(migrations.Migration):
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "id",
-                    core.splits.IdField(
+                    core.db.sharding.IdField(
                         db_collation="C", max_length=17, primary_key=True, serialize=False
                     ),
                 ),
@@ -153,7 +153,7 @@ class Migration(migrations.Migration):
                 ("request_key", models.UUIDField(editable=False, null=True)),
                 (
                     "author",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         null=True,
@@ -164,7 +164,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "parent",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         null=True,
@@ -175,7 +175,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -185,7 +185,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "page",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -207,7 +207,7 @@ class Migration(migrations.Migration):
                 ("key", models.TextField(db_collation="C")),
                 (
                     "page",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -217,7 +217,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -241,7 +241,7 @@ class Migration(migrations.Migration):
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "comment",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -251,7 +251,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "page",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -261,7 +261,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "voter",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -376,7 +376,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="comment",
-            constraint=core.splits.SplitKey("page", name="comment_split"),
+            constraint=core.db.sharding.SplitKey("page", name="comment_split"),
         ),
         migrations.AddConstraint(
             model_name="comment",
@@ -401,7 +401,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="pagekey",
-            constraint=core.splits.SplitKey("site", name="pagekey_split"),
+            constraint=core.db.sharding.SplitKey("site", name="pagekey_split"),
         ),
         migrations.AddConstraint(
             model_name="pagekey",
@@ -421,7 +421,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="vote",
-            constraint=core.splits.SplitKey("page", name="vote_split"),
+            constraint=core.db.sharding.SplitKey("page", name="vote_split"),
         ),
         migrations.AddConstraint(
             model_name="vote",

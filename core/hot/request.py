@@ -6,10 +6,10 @@ from urllib.parse import parse_qs
 
 from django.conf import settings
 
-from core.bodies import MAX_BODY_BYTES, decode_body
-from core.headers import bearer_token, foreign_origin
 from core.hot.types import Receive, Scope
-from core.proxies import client_address
+from core.http.bodies import MAX_BODY_BYTES, decode_body
+from core.http.headers import bearer_token, foreign_origin
+from core.http.proxies import client_address
 from core.refusals import BadInput, TooLarge
 
 T = TypeVar("T")

@@ -9,9 +9,9 @@ from django.conf import settings
 from core.hot.request import Request
 from core.hot.response import Response, refusal_response
 from core.hot.types import App, Receive, Scope, Send
+from core.http.schema import Operation
 from core.outages import OUTAGES, refuse_outage
 from core.refusals import Refusal
-from core.schema import Operation
 
 Handler = Callable[..., Awaitable[Response]]
 

@@ -14,7 +14,7 @@ import uvicorn
 from celery.exceptions import SecurityWarning
 from django.conf import settings
 
-from core.metrics import flush_tallies
+from core.metrics import flush_counters
 from hubbub.runtime.listeners import BACKLOG
 from realtime.frames import MAX_FRAME_BYTES
 
@@ -89,7 +89,7 @@ def run_celery(job: str) -> None:
 
 def follow_supervisor() -> None:
     while not select.select([LINE], [], [], 1)[0]:
-        flush_tallies()
+        flush_counters()
     os.killpg(0, signal.SIGKILL)  # It was killed, and we would keep its port from the next start.
 
 

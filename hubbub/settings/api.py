@@ -5,10 +5,10 @@ from hubbub.settings.base import PUBLIC_URL
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": [],
-    "DEFAULT_PARSER_CLASSES": ["core.formats.Parser"],
-    "DEFAULT_RENDERER_CLASSES": ["core.formats.Renderer"],
+    "DEFAULT_PARSER_CLASSES": ["core.http.formats.Parser"],
+    "DEFAULT_RENDERER_CLASSES": ["core.http.formats.Renderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "core.api.handle_exception",
+    "EXCEPTION_HANDLER": "core.http.api.handle_exception",
     "UNAUTHENTICATED_USER": None,
 }
 

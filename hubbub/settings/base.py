@@ -82,7 +82,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "core.middleware.RefusalMiddleware",
+    "core.http.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "hubbub.urls"
 ASGI_APPLICATION = "hubbub.asgi.application"

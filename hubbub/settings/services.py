@@ -10,7 +10,7 @@ from hubbub.settings.variables import read, read_text, split
 DATABASES = {
     "default": read(
         "DATABASE_URL",
-        partial(Env.db_url_config, engine="core.database"),
+        partial(Env.db_url_config, engine="core.db.backend"),
         "a URL like postgres://user:password@host/name",
     )
 }
@@ -40,7 +40,7 @@ CHANNEL_LAYERS = {
 }
 CACHES = {
     "default": {
-        "BACKEND": "core.cache.RedisCache",
+        "BACKEND": "core.redis_cache.RedisCache",
         "LOCATION": REDIS_URLS[0],
         "KEY_PREFIX": "cache",
     }

@@ -5,7 +5,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import core.splits
+import core.db.sharding
 import live.ids
 
 
@@ -73,7 +73,7 @@ class Migration(migrations.Migration):
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "id",
-                    core.splits.IdField(
+                    core.db.sharding.IdField(
                         db_collation="C",
                         default=live.ids.new_comment_id,
                         editable=False,
@@ -86,7 +86,7 @@ class Migration(migrations.Migration):
                 ("request_key", models.UUIDField(editable=False, null=True)),
                 (
                     "author",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         null=True,
@@ -97,7 +97,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -112,7 +112,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    core.splits.IdField(
+                    core.db.sharding.IdField(
                         db_collation="C",
                         default=live.ids.new_video_id,
                         editable=False,
@@ -186,7 +186,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "pinned",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         blank=True,
                         db_constraint=False,
                         db_index=False,
@@ -199,7 +199,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -224,7 +224,7 @@ class Migration(migrations.Migration):
                 ("hearts", models.BigIntegerField(help_text="The total so far.")),
                 (
                     "video",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -237,7 +237,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="livecomment",
             name="video",
-            field=core.splits.Link(
+            field=core.db.sharding.UnconstrainedForeignKey(
                 db_constraint=False,
                 db_index=False,
                 on_delete=django.db.models.deletion.DO_NOTHING,
@@ -256,7 +256,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "followed",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -266,7 +266,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "follower",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -276,7 +276,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -287,7 +287,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [
-                    core.splits.SplitKey("site", name="follow_key"),
+                    core.db.sharding.SplitKey("site", name="follow_key"),
                     models.UniqueConstraint(
                         fields=("site", "follower", "followed"), name="one_follow"
                     ),
@@ -312,7 +312,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="moment",
-            constraint=core.splits.SplitKey("video", name="moment_key"),
+            constraint=core.db.sharding.SplitKey("video", name="moment_key"),
         ),
         migrations.AddConstraint(
             model_name="moment",
@@ -360,7 +360,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="livecomment",
-            constraint=core.splits.SplitKey("video", name="live_comment_key"),
+            constraint=core.db.sharding.SplitKey("video", name="live_comment_key"),
         ),
         migrations.AddConstraint(
             model_name="livecomment",

@@ -4,7 +4,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import core.splits
+import core.db.sharding
 
 
 class Migration(migrations.Migration):
@@ -73,14 +73,14 @@ class Migration(migrations.Migration):
                         max_length=8,
                     ),
                 ),
-                ("post_key", core.splits.IdField(blank=True, db_collation="C", max_length=40)),
+                ("post_key", core.db.sharding.IdField(blank=True, db_collation="C", max_length=40)),
                 ("reason", models.CharField(blank=True, max_length=500)),
                 ("until", models.DateTimeField(null=True)),
                 ("swept", models.PositiveIntegerField(default=0)),
                 ("before", models.JSONField(default=dict)),
                 (
                     "author",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         null=True,
@@ -91,7 +91,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "cause",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         null=True,
@@ -102,7 +102,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "moderator",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         null=True,
@@ -113,7 +113,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -136,13 +136,13 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("post_key", core.splits.IdField(db_collation="C", max_length=40)),
+                ("post_key", core.db.sharding.IdField(db_collation="C", max_length=40)),
                 ("address_hash", models.CharField(blank=True, max_length=32)),
                 ("reason", models.CharField(blank=True, max_length=500)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "reporter",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -152,7 +152,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "settled_by",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         null=True,
@@ -163,7 +163,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -202,7 +202,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -228,7 +228,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="logentry",
-            constraint=core.splits.SplitKey("site", name="log_key"),
+            constraint=core.db.sharding.SplitKey("site", name="log_key"),
         ),
         migrations.AddIndex(
             model_name="report",
@@ -238,7 +238,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="report",
-            constraint=core.splits.SplitKey("site", name="report_key"),
+            constraint=core.db.sharding.SplitKey("site", name="report_key"),
         ),
         migrations.AddConstraint(
             model_name="report",
@@ -256,7 +256,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="tally",
-            constraint=core.splits.SplitKey("site", name="tally_key"),
+            constraint=core.db.sharding.SplitKey("site", name="tally_key"),
         ),
         migrations.AddConstraint(
             model_name="tally",

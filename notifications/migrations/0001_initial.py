@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import core.splits
+import core.db.sharding
 
 
 class Migration(migrations.Migration):
@@ -44,7 +44,7 @@ class Migration(migrations.Migration):
                 ("created", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -62,7 +62,7 @@ class Migration(migrations.Migration):
                     )
                 ],
                 "constraints": [
-                    core.splits.SplitKey("site", name="notice_key"),
+                    core.db.sharding.SplitKey("site", name="notice_key"),
                     models.UniqueConstraint(
                         fields=("site", "recipient", "kind", "topic"), name="one_notice"
                     ),
@@ -83,7 +83,7 @@ class Migration(migrations.Migration):
                 ("language", models.CharField(max_length=2)),
                 (
                     "reader",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -93,7 +93,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -104,7 +104,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [
-                    core.splits.SplitKey("site", name="subscription_key"),
+                    core.db.sharding.SplitKey("site", name="subscription_key"),
                     models.UniqueConstraint(fields=("site", "reader"), name="one_subscription"),
                 ],
             },

@@ -14,9 +14,9 @@ from django.utils.decorators import method_decorator
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.generic import TemplateView
 
+from core.http.urls import public_url
 from core.outages import REDIS_OUTAGES
 from core.refusals import BadInput, Refusal
-from core.urls import public_url
 from sites import actions, invitations
 from sites.access import OWNERS
 from sites.admin.base import get_scoped_site

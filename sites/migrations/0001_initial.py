@@ -8,7 +8,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import core.splits
+import core.db.sharding
 import sites.models.commenter
 import sites.models.site
 import sites.models.staff
@@ -145,7 +145,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "name",
-                    core.splits.IdField(
+                    core.db.sharding.IdField(
                         db_collation="C", max_length=100, primary_key=True, serialize=False
                     ),
                 ),
@@ -230,7 +230,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    core.splits.IdField(
+                    core.db.sharding.IdField(
                         db_collation="C",
                         default=sites.models.commenter.new_commenter_id,
                         editable=False,
@@ -281,7 +281,7 @@ class Migration(migrations.Migration):
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "account",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         blank=True,
                         db_constraint=False,
                         db_index=False,
@@ -293,7 +293,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -377,7 +377,7 @@ class Migration(migrations.Migration):
                 ("until", models.DateTimeField()),
                 (
                     "commenter",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -387,7 +387,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -402,7 +402,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "digest",
-                    core.splits.IdField(
+                    core.db.sharding.IdField(
                         db_collation="C", max_length=43, primary_key=True, serialize=False
                     ),
                 ),
@@ -411,7 +411,7 @@ class Migration(migrations.Migration):
                 ("expires", models.DateTimeField(db_index=True)),
                 (
                     "commenter",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -421,7 +421,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "site",
-                    core.splits.Link(
+                    core.db.sharding.UnconstrainedForeignKey(
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
@@ -499,7 +499,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="commenter",
-            constraint=core.splits.SplitKey("site", name="commenter_key"),
+            constraint=core.db.sharding.SplitKey("site", name="commenter_key"),
         ),
         migrations.AddConstraint(
             model_name="commenter",
@@ -509,7 +509,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="addresshold",
-            constraint=core.splits.SplitKey("site", name="address_hold_key"),
+            constraint=core.db.sharding.SplitKey("site", name="address_hold_key"),
         ),
         migrations.AddConstraint(
             model_name="addresshold",
@@ -519,6 +519,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="token",
-            constraint=core.splits.SplitKey("site", name="token_key"),
+            constraint=core.db.sharding.SplitKey("site", name="token_key"),
         ),
     ]

@@ -7,8 +7,8 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
+from core.db.sharding import IdField, SplitKey, UnconstrainedForeignKey
 from core.ids import random_id
-from core.splits import IdField, Link, SplitKey
 from sites.models.site import Site
 from sites.names import MAX_NAME_CHARACTERS
 
@@ -43,10 +43,12 @@ class Commenter(models.Model):
     id: IdField[str | None, str] = IdField(
         primary_key=True, max_length=COMMENTER_ID_LENGTH, default=new_commenter_id, editable=False
     )
-    site: Link[Site, Site] = Link(Site, related_name="+")
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
     provider = models.CharField(max_length=7, choices=Provider)
     subject = models.CharField(max_length=MAX_SUBJECT_CHARACTERS)
-    account = Link(settings.AUTH_USER_MODEL, related_name="+", null=True, blank=True)
+    account = UnconstrainedForeignKey(
+        settings.AUTH_USER_MODEL, related_name="+", null=True, blank=True
+    )
     name = models.CharField(max_length=MAX_NAME_CHARACTERS)
     email = models.EmailField(blank=True)
     role = models.CharField(max_length=9, blank=True, choices=Badge.choices[2:])
@@ -96,8 +98,10 @@ class Token(models.Model):
     split_by = "site_id"
 
     digest: IdField[str, str] = IdField(primary_key=True, max_length=43)
-    site: Link[Site, Site] = Link(Site, related_name="+")
-    commenter: Link[Commenter, Commenter] = Link(Commenter, related_name="+", db_index=True)
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
+    commenter: UnconstrainedForeignKey[Commenter, Commenter] = UnconstrainedForeignKey(
+        Commenter, related_name="+", db_index=True
+    )
     moderates = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
     expires = models.DateTimeField(db_index=True)
@@ -114,8 +118,10 @@ class AddressHold(models.Model):
 
     split_by = "site_id"
 
-    site: Link[Site, Site] = Link(Site, related_name="+")
-    commenter: Link[Commenter, Commenter] = Link(Commenter, related_name="+")
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
+    commenter: UnconstrainedForeignKey[Commenter, Commenter] = UnconstrainedForeignKey(
+        Commenter, related_name="+"
+    )
     address_hash = models.CharField(max_length=32)
     until = models.DateTimeField()
 

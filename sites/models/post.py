@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from core.splits import Link
+from core.db.sharding import UnconstrainedForeignKey
 from sites.models.commenter import Badge, Commenter
 from sites.models.site import Site
 from sites.names import MAX_NAME_CHARACTERS
@@ -37,8 +37,10 @@ class Reason(models.TextChoices):
 class Post(models.Model):
     """The author's name and badge are copied in, because commenters live on other shards."""
 
-    site: Link[Site, Site] = Link(Site, related_name="+")
-    author: Link[Commenter | None, Commenter | None] = Link(Commenter, related_name="+", null=True)
+    site: UnconstrainedForeignKey[Site, Site] = UnconstrainedForeignKey(Site, related_name="+")
+    author: UnconstrainedForeignKey[Commenter | None, Commenter | None] = UnconstrainedForeignKey(
+        Commenter, related_name="+", null=True
+    )
     author_name = models.CharField(max_length=MAX_NAME_CHARACTERS, blank=True)
     author_badge = models.CharField(max_length=9, choices=Badge, blank=True)
     text = models.TextField(blank=True)

@@ -7,7 +7,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
-from core.splits import IdField
+from core.db.sharding import IdField
 from sites.models.rules import Rules
 from sites.origins import MAX_SITE_NAME_CHARACTERS
 

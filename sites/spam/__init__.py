@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from core.memory import remember
+from core.caches import register_cache
 from sites.models import Site, SpamFilter
 from sites.spam.learner import MAX_EXAMPLES_PER_CLASS, Filter, Judgement, assess, train
 
@@ -18,7 +18,7 @@ __all__ = ["MAX_EXAMPLES_PER_CLASS", "Judgement", "judge", "learn"]
 CACHED_FILTERS = 256  # of 128 KB each
 
 _filters: LRUCache[object, Filter | None] = LRUCache(CACHED_FILTERS)
-remember(_filters)
+register_cache(_filters)
 
 
 def judge(site: Site, text: str) -> Judgement:

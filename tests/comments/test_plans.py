@@ -8,7 +8,7 @@ from django.db import connection
 from comments import queries
 from comments.actions import set_state
 from comments.models import Comment, Page
-from core.citus import is_citus
+from core.db.citus import is_citus
 from tests.cast import as_object
 from tests.comments.helpers import plant, texts
 

@@ -2,8 +2,8 @@ import asyncio
 
 from django.db import OperationalError
 
-from core import batches
-from core.batches import Batcher, Recent
+from core.concurrency import batches
+from core.concurrency.batches import Batcher, SingleFlightCache
 from core.refusals import BadInput, Unavailable
 
 
@@ -41,7 +41,7 @@ async def test_an_outage_answers_everyone_at_once_and_passes(monkeypatch):
 
 
 async def test_a_recent_load_is_shared_and_outlives_its_first_caller():
-    recent, loads, finish = Recent(seconds=60, most=10), [], asyncio.Event()
+    recent, loads, finish = SingleFlightCache(seconds=60, most=10), [], asyncio.Event()
 
     async def load():
         loads.append(1)

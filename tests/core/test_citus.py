@@ -6,8 +6,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.test.utils import CaptureQueriesContext
 
 from comments import actions
-from core import citus, memory
-from core.sql import execute
+from core import caches
+from core.db import citus
+from core.db.sql import execute
 from live.actions import create_video
 from live.posting import Submission, post_comments
 from sites.actions import create_site
@@ -64,7 +65,7 @@ def test_populated_database_is_distributed_whole(cluster, post, read):
     call_command("distribute")
 
     post(news, "After", parent=first)
-    memory.forget_all()
+    caches.clear_caches()
     assert read(news).texts == ["Before", "After"]
     distributed = execute("SELECT logicalrelid::text FROM pg_dist_partition", [])
     assert set(citus.get_splits()) <= {table for (table,) in distributed}

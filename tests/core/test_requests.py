@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import ids
-from core.proxies import client_address
+from core.http.proxies import client_address
 from sites.addresses import hash_address
 from sites.models import Commenter
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from psycopg.errors import LockNotAvailable
 
-from core.citus import is_citus
+from core.db.citus import is_citus
 from hubbub.backups import writes_paused
 from hubbub.database import connect
 from tests.cast import as_object

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from core.splits import update
+from core.db.sharding import update
 from live import actions, posting, rating
 from live.models import LiveComment
 from live.posting import Submission, post_comments

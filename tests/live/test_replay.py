@@ -5,7 +5,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.splits import update
+from core.db.sharding import update
 from live import actions, counters, queries, replay, tasks
 from live.ids import new_comment_id
 from live.messages import make_card

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from core.citus import is_citus
+from core.db.citus import is_citus
 from live import actions, queries, replay
 from live.posting import Submission, post_comments
 

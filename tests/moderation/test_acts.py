@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from core.splits import update
+from core.db.sharding import update
 from moderation.actions import purge_site
 from moderation.models import LogEntry
 from moderation.posts import is_pinned

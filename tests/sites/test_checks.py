@@ -5,8 +5,8 @@ import redis
 import time_machine
 from django.utils import timezone
 
+from core.db.sharding import update
 from core.refusals import Refusal
-from core.splits import update
 from sites import bans, limits, tokens
 from sites.checks import Draft, check_post, check_posts
 from sites.models import Commenter

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from core import commands
-from core.urls import public_url
+from core.http.urls import public_url
 from demo.actions import create_demo, has_demo
 from hubbub.checks import check_redis, check_secret_key, is_local, list_warnings
 from hubbub.database import migrate, taking_turns

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from core import commands
-from core.citus import is_citus
+from core.db.citus import is_citus
 from hubbub.backups import restore_backup
 from hubbub.runtime.folder import DataFolder
 

@@ -1,6 +1,7 @@
 from typing import Any
 
-from core import citus, commands
+from core import commands
+from core.db import citus
 
 
 class Command(commands.Command):

@@ -25,7 +25,7 @@ class IdField(models.CharField[_Set, _Get]):
         return f"character varying({self.max_length})"
 
 
-class Link(models.ForeignKey[_Set, _Get]):
+class UnconstrainedForeignKey(models.ForeignKey[_Set, _Get]):
     """A foreign key with no constraint, no index of its own and no cascade."""
 
     def __init__(self, to: type[models.Model] | str, **kwargs: Any) -> None:
@@ -50,7 +50,7 @@ class SplitKey(models.BaseConstraint):
         return hash((self.name, self.field))
 
     def deconstruct(self) -> tuple[str, tuple[str], dict[str, Any]]:
-        return "core.splits.SplitKey", (self.field,), {"name": self.name}
+        return "core.db.sharding.SplitKey", (self.field,), {"name": self.name}
 
     def constraint_sql(self, model: Any, schema_editor: Any) -> Any:
         schema_editor.deferred_sql.append(self.create_sql(model, schema_editor))

@@ -7,9 +7,10 @@ from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from servestatic import ServeStaticASGI
 
-from core import postgres, redis
-from core.handler import Gate
+from core import redis
+from core.db import postgres
 from core.hot import Receive, Route, Router, Scope, Send
+from core.http.guard import RequestGuard
 
 Closer = Callable[[], Awaitable[None]]
 
@@ -25,7 +26,7 @@ def on_shutdown(closer: Closer) -> Closer:
 class Application:
     def __init__(self, routes: Iterable[Route]) -> None:
         # Files are served from where they are installed, so nothing has to be collected.
-        static = ServeStaticASGI(Gate(), autorefresh=settings.DEBUG, max_age=600)
+        static = ServeStaticASGI(RequestGuard(), autorefresh=settings.DEBUG, max_age=600)
         folders = [
             storage.location
             for finder in get_finders()

@@ -12,11 +12,11 @@ T = TypeVar("T", bound=Clearable)
 _caches: list[Clearable] = []
 
 
-def remember(cache: T) -> T:
+def register_cache(cache: T) -> T:
     _caches.append(cache)
     return cache
 
 
-def forget_all() -> None:
+def clear_caches() -> None:
     for cache in _caches:
         cache.clear()

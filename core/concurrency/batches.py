@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 
 from cachetools import TTLCache
 
-from core import threads
-from core.loops import spawn
-from core.memory import remember
+from core.caches import register_cache
+from core.concurrency import threads
+from core.concurrency.loops import spawn
 from core.outages import OUTAGES, refuse_outage
 from core.refusals import Refusal, Unavailable
 
@@ -64,11 +64,11 @@ class Batcher(Generic[T, R]):
         return [self._waiting.popleft() for _ in range(min(most, len(self._waiting)))]
 
 
-class Recent(Generic[R]):
+class SingleFlightCache(Generic[R]):
     """Loads each key once however many ask, and keeps the outcome for a moment."""
 
     def __init__(self, *, seconds: float, most: int) -> None:
-        self._loads: TTLCache[Hashable, asyncio.Future[R]] = remember(TTLCache(most, seconds))
+        self._loads: TTLCache[Hashable, asyncio.Future[R]] = register_cache(TTLCache(most, seconds))
 
     async def get(self, key: Hashable, load: Callable[[], Awaitable[R]]) -> R:
         try:

@@ -7,9 +7,9 @@ from django.http import Http404
 from rest_framework import exceptions, serializers, views
 from rest_framework.response import Response
 
-from core.formats import AlwaysJson
-from core.headers import bearer_token, foreign_origin
 from core.hot import CORS
+from core.http.formats import AlwaysJson
+from core.http.headers import bearer_token, foreign_origin
 from core.outages import OUTAGES, refuse_outage
 from core.refusals import BadInput, Refusal
 

@@ -10,11 +10,11 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse, parse_cookie
 
-from core import threads
-from core.bodies import MAX_BODY_BYTES
+from core.concurrency import threads
 from core.hot import App, Receive, Request, Scope, Send
 from core.hot.types import Message
-from core.proxies import is_trusted_proxy
+from core.http.bodies import MAX_BODY_BYTES
+from core.http.proxies import is_trusted_proxy
 from core.refusals import BadInput, TooLarge
 
 
@@ -32,7 +32,7 @@ class DjangoHandler(ASGIHandler):
         return response
 
 
-class Gate:
+class RequestGuard:
     """Applies what a trusted proxy says, and refuses what no view should have to."""
 
     def __init__(self) -> None:

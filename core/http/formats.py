@@ -9,8 +9,8 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from core.bodies import decode_body
-from core.schema import JSON
+from core.http.bodies import decode_body
+from core.http.schema import JSON
 
 
 class Parser(BaseParser):

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db import connections
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
-from core.loops import per_loop
-from core.sql import Params
+from core.concurrency.loops import per_loop
+from core.db.sql import Params
 
 POOL_SIZE = 4
 # A prepared statement's plan is made for the average page, which is tiny, so a scan or a sort looks

@@ -1,0 +1,1 @@
+"""Work on the event loop, on its threads, and in batches."""

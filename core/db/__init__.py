@@ -1,0 +1,1 @@
+"""PostgreSQL beyond the ORM: written-out SQL, async reads and sharding."""

@@ -1,0 +1,1 @@
+"""Requests and answers: what Django's views and the hot routes share."""
