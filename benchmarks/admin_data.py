@@ -7,7 +7,7 @@ from typing import Any
 from django.db import connection
 from django.utils import timezone
 
-from comments.bulk import NewComment, create_pages, graft
+from comments.actions.bulk import NewComment, bulk_insert, create_pages
 from comments.ids import derive_page_id
 from comments.models import Page, PageKey
 from live.ids import new_comment_id
@@ -91,7 +91,7 @@ class Install:
                 comments.append(NewComment(page_id=page.id, parent=parent, html=html, **fields))
         create_pages(pages)
         PageKey.objects.bulk_create(PageKey(site_id=p.site_id, key=p.url, page=p) for p in pages)
-        graft(comments)
+        bulk_insert(comments)
         firsts = [
             ({"site_id": page.site_id, "post_key": f"{page.id}.{first.id}"}, first.author_id)
             for page, first in zip(pages, comments[::COMMENTS_PER_PAGE], strict=True)

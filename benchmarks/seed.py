@@ -7,7 +7,8 @@ from datetime import timedelta
 from django.db import connection, transaction
 
 from benchmarks.disqus import START, WORDS
-from comments import bulk, events, tree
+from comments import events, tree
+from comments.actions import bulk
 from comments.ids import derive_page_id
 from comments.keys import normalise_key
 from comments.models import Page, PageKey
@@ -58,9 +59,9 @@ def add_pages(pages: Sequence[tuple[str, str, int]], *, as_chain: bool = False) 
             thread.append(_comment(key.page_id, parent, len(thread)))
             waiting.append(thread[-1])
             if len(waiting) == BATCH:
-                bulk.graft(waiting)
+                bulk.bulk_insert(waiting)
                 waiting = []
-    bulk.graft(waiting)
+    bulk.bulk_insert(waiting)
     return [key.page_id for key in keys]
 
 
@@ -74,7 +75,7 @@ def settle() -> None:
 def touch(page_id: str) -> None:
     """Change a page as a removal would, so that its next read is built afresh."""
     tree.lock_page(page_id)
-    events.outdate(page_id)
+    events.invalidate(page_id)
 
 
 def _comment(page_id: str, parent: bulk.NewComment | None, number: int) -> bulk.NewComment:

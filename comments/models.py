@@ -125,7 +125,7 @@ class CommentManager(MP_NodeManager, models.Manager["Comment"]):  # type: ignore
 
 
 def _replies_index(name: str, *first: Combinable) -> models.Index:
-    """The columns are those of the order in comments.sorts."""
+    """The columns are those of the order in comments.screens.sorts."""
     columns = F("page"), F("parent"), *first, F("created"), F("id")
     return models.Index(*columns, condition=Q(shown=True), name=name)
 

@@ -2,10 +2,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from comments import handlers
-from comments.gone import MAX_IDS, Gone
-from comments.layout import LEVELS
-from comments.shapes import Screen, ThreadComment
+from comments.api import handlers
+from comments.consumers import find_room
+from comments.schemas import Screen, ThreadComment
+from comments.screens.layout import LEVELS
+from comments.screens.sync import MAX_IDS, Gone
 from core.hot import get, post, socket
 from core.http.schema import Operation
 from realtime.sockets import RoomSocket
@@ -77,7 +78,7 @@ routes = [
     ),
     socket(
         "/comments/ws",
-        RoomSocket.as_asgi(find_room=handlers.find_room),
+        RoomSocket.as_asgi(find_room=find_room),
         Operation(
             "A page's changes, over a WebSocket",
             {101: None},

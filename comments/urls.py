@@ -1,11 +1,11 @@
 from django.urls import path
 
-from comments import api
+from comments.api import views
 
 urlpatterns = [
-    path("comments/mine", api.Mine.as_view()),
-    path("comments/preview", api.Preview.as_view()),
-    path("comments/<str:comment>", api.OwnComment.as_view()),
-    path("comments/<str:comment>/source", api.Source.as_view()),
-    path("comments/<str:comment>/vote", api.Votes.as_view()),
+    path("comments/mine", views.Mine.as_view()),
+    path("comments/preview", views.Preview.as_view()),
+    path("comments/<str:comment>", views.OwnComment.as_view()),
+    path("comments/<str:comment>/source", views.Source.as_view()),
+    path("comments/<str:comment>/vote", views.Votes.as_view()),
 ]

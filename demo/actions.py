@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from comments import bulk
+from comments.actions import bulk
 from comments.actions.pages import open_page
 from comments.markup import render
 from core.http.urls import public_url
@@ -68,7 +68,7 @@ def write_thread(site: Site) -> None:
             created=timezone.now() - timedelta(minutes=remark.minutes_ago),
         )
         comments.append(latest_at_depth[remark.depth])
-    bulk.graft(comments)
+    bulk.bulk_insert(comments)
 
 
 def say_next_line(video: Video) -> None:

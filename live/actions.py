@@ -14,7 +14,7 @@ from django.utils import timezone
 from core.db.sharding import update
 from core.db.sql import execute
 from core.refusals import BadInput, Missing
-from live.messages import News, announce, make_card
+from live.feed.messages import FeedEvent, announce, to_feed_comment
 from live.models import Follow, LiveComment, Moment, Video
 from sites.models import Commenter, Site, State
 
@@ -49,7 +49,7 @@ def create_video(
 def update_video(video: Video, **fields: Any) -> None:
     """Write these fields alone: a full save would put back an old count of hearts."""
     update(video, **fields)
-    _tell_feeds(video.id, News())
+    _tell_feeds(video.id, FeedEvent())
 
 
 def start_video(video: Video) -> bool:
@@ -76,7 +76,7 @@ def delete_video(video: Video) -> None:
     for model in (LiveComment, Moment):
         model.objects.filter(video=video).delete()
     Video.objects.filter(id=video.id).delete()
-    announce(video.id, News(changed=True))
+    announce(video.id, FeedEvent(changed=True))
 
 
 @transaction.atomic
@@ -90,7 +90,7 @@ def pin(comment: LiveComment, pinned: bool = True) -> bool:
     else:
         changed = video.filter(pinned=comment).update(pinned=None)
     if changed:
-        _tell_feeds(comment.video_id, News())
+        _tell_feeds(comment.video_id, FeedEvent())
     return bool(changed)
 
 
@@ -196,8 +196,8 @@ def _tell_restored(comments: list[LiveComment]) -> None:
     authors = Commenter.objects.filter(site_id__in={comment.site_id for comment in comments})
     by_id = authors.in_bulk({comment.author_id for comment in comments})
     for video_id, some in groupby(comments, attrgetter("video_id")):
-        cards = [make_card(comment, by_id.get(comment.author_id)) for comment in some]
-        _tell_feeds(video_id, News(restored=cards))
+        cards = [to_feed_comment(comment, by_id.get(comment.author_id)) for comment in some]
+        _tell_feeds(video_id, FeedEvent(restored=cards))
 
 
 def _tell_removed(comments: Iterable[tuple[str, str]]) -> None:
@@ -207,10 +207,10 @@ def _tell_removed(comments: Iterable[tuple[str, str]]) -> None:
         by_video[video_id].append(comment_id)
     for video_id, ids in sorted(by_video.items()):
         Video.objects.filter(id=video_id, pinned_id__in=ids).update(pinned=None)
-        _tell_feeds(video_id, News(removed=ids[-MAX_REMOVED_PER_MESSAGE:]))
+        _tell_feeds(video_id, FeedEvent(removed=ids[-MAX_REMOVED_PER_MESSAGE:]))
 
 
-def _tell_feeds(video_id: str, news: News) -> None:
+def _tell_feeds(video_id: str, news: FeedEvent) -> None:
     """A feed that misses the message notices the new version at its next check."""
     Video.objects.filter(id=video_id).update(version=F("version") + 1)
     news.changed = True

@@ -14,11 +14,11 @@ from django.utils import timezone
 
 from core.db.sql import CLASHES
 from core.refusals import Refusal, TooFast
-from live import rating
 from live.access import check_may_post, find_videos, no_such_video
 from live.actions import set_state
+from live.feed import rating
+from live.feed.messages import FeedEvent, announce, to_feed_comment
 from live.ids import new_comment_id
-from live.messages import News, announce, make_card
 from live.models import LiveComment, Video
 from sites import limits
 from sites.access import check_origin
@@ -226,9 +226,9 @@ def _tell(saved: dict[_Post, LiveComment]) -> None:
     cards = defaultdict(list)
     for post, comment in saved.items():
         if comment.state == State.VISIBLE:
-            cards[comment.video_id].append(make_card(comment, post.author))
+            cards[comment.video_id].append(to_feed_comment(comment, post.author))
     for video_id, comments in cards.items():
-        announce(video_id, News(comments=comments))
+        announce(video_id, FeedEvent(comments=comments))
 
 
 def _digest(text: str) -> bytes:

@@ -13,11 +13,11 @@ from django.utils import timezone
 
 from core.outages import REDIS_OUTAGES
 from core.refusals import Refusal
-from live import counters
 from live.access import find_videos, no_such_video
-from live.messages import make_card, sso_alias
+from live.feed.messages import sso_alias, to_feed_comment
+from live.feed.picking import FeedComment, pick
+from live.hearts import counters
 from live.models import MOMENT_SECONDS, Follow, LiveComment, Video
-from live.picking import Card, pick
 from sites.models import Commenter, Site, State
 from sites.tokens import bad_token, get_commenters
 
@@ -43,9 +43,9 @@ class Details(msgspec.Struct):
     hearts: int
 
 
-class Standing(NamedTuple):
+class StoredFeedState(NamedTuple):
     video: Video
-    pinned: Card | None
+    pinned: FeedComment | None
     hidden: set[str]
 
 
@@ -91,7 +91,7 @@ def load_videos(ids: Sequence[str]) -> list[Video | Refusal]:
     return [found.get(each) or no_such_video() for each in ids]
 
 
-def load_standing(video_id: str, on_screen: Collection[str]) -> Standing:
+def load_feed_state(video_id: str, on_screen: Collection[str]) -> StoredFeedState:
     """The video, its pin, and which of these comments may no longer be shown."""
     [video] = load_videos([video_id])
     if isinstance(video, Refusal):
@@ -102,16 +102,18 @@ def load_standing(video_id: str, on_screen: Collection[str]) -> Standing:
     if on_screen:
         since = comments.filter(id__gte=min(on_screen)).exclude(state=State.VISIBLE)
         hidden = set(since.values_list("id", flat=True)).intersection(on_screen)
-    return Standing(video, make_card(pin) if pin else None, hidden)
+    return StoredFeedState(video, to_feed_comment(pin) if pin else None, hidden)
 
 
-def load_backlog(video_id: str) -> tuple[list[Card], list[str]]:
+def load_backlog(video_id: str) -> tuple[list[FeedComment], list[str]]:
     """What a feed would have shown of the latest comments, and the ids removed among them."""
     latest = LiveComment.objects.filter(video_id=video_id).order_by("-id")[:BACKLOG_ROWS]
     rows = list(latest)[::-1]
     visible = [row for row in rows if row.state == State.VISIBLE]
     seconds = groupby(visible, key=lambda row: int(row.created.timestamp()))
-    cards = [card for _, second in seconds for card in pick([make_card(row) for row in second])]
+    cards = [
+        card for _, second in seconds for card in pick([to_feed_comment(row) for row in second])
+    ]
     return cards, [row.id for row in rows if row.state in {State.REMOVED, State.DELETED}]
 
 

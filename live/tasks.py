@@ -5,9 +5,10 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
-from live import actions, counters, queries
+from live import actions, queries
 from live.access import find_videos
-from live.messages import News, announce
+from live.feed.messages import FeedEvent, announce
+from live.hearts import counters
 from live.models import MOMENT_SECONDS, Moment, Video
 
 # A comment is dated before it is committed, so the newest are left to the next count.
@@ -36,7 +37,7 @@ def store_hearts() -> None:
     totals = counters.read_hearts(dict.fromkeys(tapped, 0) | stored)
     for video_id, total in totals.items():
         Video.objects.filter(id=video_id, hearts__lt=total).update(hearts=total)
-        announce(video_id, News(hearts=total))
+        announce(video_id, FeedEvent(hearts=total))
     counters.settle_hearts(totals)
 
 

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from live import api, pages
+from live.api import views
+from live.views import watch
 
 urlpatterns = [
-    path("videos", api.Videos.as_view()),
-    path("videos/<str:video>", api.VideoChange.as_view()),
-    path("follows", api.Follows.as_view()),
-    path("follows/<str:user>", api.Following.as_view()),
-    path("live/<str:video>", pages.watch, name="watch"),
+    path("videos", views.Videos.as_view()),
+    path("videos/<str:video>", views.VideoChange.as_view()),
+    path("follows", views.Follows.as_view()),
+    path("follows/<str:user>", views.Following.as_view()),
+    path("live/<str:video>", watch, name="watch"),
 ]

@@ -12,7 +12,7 @@ from sites.spam import MAX_EXAMPLES_PER_CLASS, learn
 SWEEP_SECONDS = 10
 
 
-def note_lesson(site_id: str) -> None:
+def request_retraining(site_id: str) -> None:
     """Ask for training. The request commits with the decision, and needs no broker."""
     StaleFilter.objects.bulk_create([StaleFilter(site_id=site_id)], ignore_conflicts=True)
 

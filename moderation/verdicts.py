@@ -13,7 +13,7 @@ from core.iteration import batched
 from core.refusals import BadInput
 from moderation import log, posts
 from moderation.access import select_author
-from moderation.learning import note_lesson
+from moderation.learning import request_retraining
 from moderation.models import Act, LogEntry, Report
 from moderation.posts import AnyPost, key_of
 from moderation.reports import get_open_reports
@@ -121,4 +121,4 @@ def _note_lessons(entries: Iterable[LogEntry]) -> None:
     """Any approval gives the filter a good example; a plain removal says nothing about spam."""
     telling = (e for e in entries if e.act != Act.REMOVE or e.before["state"] == State.SPAM)
     for site_id in {entry.site_id for entry in telling}:
-        note_lesson(site_id)
+        request_retraining(site_id)

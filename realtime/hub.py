@@ -1,4 +1,4 @@
-"""The process's one ear on the channel layer.
+"""Subscribes once per process and dispatches channel-layer messages to rooms.
 
 The hub subscribes to a group when it gains its first listener here, and leaves after the last.
 Pub/sub loses messages silently, so a listener that must stay right also rechecks the database.

@@ -49,9 +49,9 @@ class Room:
         """Runs once, after subscribing and before the first viewer. It may raise a refusal."""
 
     def close(self) -> None:
-        get_hub().unsubscribe(self.group, self.hear)
+        get_hub().unsubscribe(self.group, self.on_message)
 
-    def hear(self, message: Message) -> None:
+    def on_message(self, message: Message) -> None:
         self.broadcast(Frame(message), self.viewers)
 
     def add(self, viewer: Viewer) -> None:
@@ -75,7 +75,7 @@ class Room:
             viewer.write(frame)
 
     async def _open(self) -> None:
-        await get_hub().subscribe(self.group, self.hear)
+        await get_hub().subscribe(self.group, self.on_message)
         await self.prepare()
 
     async def _beat(self) -> None:

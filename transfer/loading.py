@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, cast
 
 from django.db import connection, transaction
 
-from comments.bulk import NewComment, graft
+from comments.actions.bulk import NewComment, bulk_insert
 from comments.ids import PAGE_ID_LENGTH
 from comments.models import STEP_LENGTH
 from core.iteration import batched
@@ -75,7 +75,7 @@ class Loader:
             for step in steps:
                 parent = self._get_parent(step, new)
                 new[step.row] = _build(step, parent, records[step.row], *bodies[step.row])
-            graft(list(new.values()))
+            bulk_insert(list(new.values()))
             self.extras.add_votes({step.key: new[step.row].id for step in steps})
         last = steps[-1].place
         if last.id != self.place_id:

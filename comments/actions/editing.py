@@ -6,7 +6,7 @@ from comments import access, events, tree
 from comments.actions.states import set_state
 from comments.drafts import check_fits, render_draft
 from comments.models import Comment
-from comments.shapes import present, to_row
+from comments.schemas import present, to_row
 from core.db.sharding import update
 from sites.checks import Draft, check_post
 from sites.models import Commenter, Reason, State
@@ -33,5 +33,5 @@ def edit_comment(*, commenter: Commenter, comment: Comment, text: str, address: 
         elif verdict.state != State.VISIBLE:
             set_state(comment, verdict.state, verdict.reason)
         else:
-            events.outdate(comment.page_id)
+            events.invalidate(comment.page_id)
             events.tell_readers(comment.page_id, changed=[present(to_row(comment))])

@@ -38,4 +38,4 @@ def purge_site(site_id: str) -> None:
             PageKey.objects.filter(site_id=site_id, page_id__in=page_ids).delete()
             Vote.objects.filter(page_id__in=page_ids).delete()
             Comment._base_manager.filter(page_id__in=page_ids).delete()
-            events.outdate(*page_ids)
+            events.invalidate(*page_ids)

@@ -8,8 +8,9 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from comments import bulk, events, tree
+from comments import events, tree
 from comments.access import check_key_on_site, find_page_id
+from comments.actions import bulk
 from comments.ids import PAGE_ID_LENGTH, derive_page_id, merged_id, root_id
 from comments.keys import clean_url, is_on_hosts, is_url, normalise_key
 from comments.models import MAX_TITLE_LENGTH, Comment, Page, PageKey, Vote
@@ -32,7 +33,7 @@ def open_page(*, site: Site, page: str, url: str, title: str) -> str:
     """
     key = normalise_key(page)
     page_id = derive_page_id(site.name, key)
-    events.outdate_here(page_id)
+    events.invalidate_here(page_id)
     if Page.objects.filter(id=page_id).exists():  # An owner has taken this key from that page.
         page_id = random_id(PAGE_ID_LENGTH)
     claim = PageKey(site=site, key=key, page_id=page_id)
@@ -57,7 +58,7 @@ def update_page(page: Page, **values: Any) -> None:
     """Set its `title`, its `url`, or whether it is `closed`."""
     tree.lock_page(page.id)
     update(page, **values)
-    events.outdate(page.id)
+    events.invalidate(page.id)
 
 
 def check_keys(page: Page, keys: Collection[str]) -> None:
@@ -85,7 +86,7 @@ def set_keys(*, page: Page, keys: Collection[str]) -> None:
     except IntegrityError:
         raise _taken("One of those") from None
     # An added key's empty screen is cached under the id that its page would have had.
-    events.outdate(page.id, *(derive_page_id(page.site_id, key) for key in added))
+    events.invalidate(page.id, *(derive_page_id(page.site_id, key) for key in added))
 
 
 @transaction.atomic
@@ -118,7 +119,7 @@ def merge_pages(*, source: Page, target: Page) -> None:
             parent_id = row.pop("parent_id")
             parent = None if parent_id == root_id(source.id) else new_id(parent_id)
             row.update(id=new_id(row["id"]), page_id=target.id, parent=parent)
-        bulk.graft([bulk.NewComment(**row) for row in batch])
+        bulk.bulk_insert([bulk.NewComment(**row) for row in batch])
     votes: QuerySet[Any, Any] = Vote.objects.filter(page=source)
     for batch in batched(votes.values().iterator(_BATCH), _BATCH):
         for row in batch:
@@ -129,7 +130,7 @@ def merge_pages(*, source: Page, target: Page) -> None:
     Comment._base_manager.filter(page=source).delete()
     PageKey.objects.filter(site_id=source.site_id, page=source).update(page=target)
     update(source, merged_into=target, merge_offset=offset, count=0)
-    events.outdate(source.id, target.id)
+    events.invalidate(source.id, target.id)
 
 
 def _taken(key: str) -> BadInput:

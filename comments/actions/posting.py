@@ -20,7 +20,7 @@ from comments.drafts import check_fits, render_draft
 from comments.ids import join_id, root_id, split_id
 from comments.keys import normalise_key
 from comments.models import Comment
-from comments.shapes import present, to_row
+from comments.schemas import present, to_row
 from core.db.sql import CLASHES, execute
 from core.refusals import BadInput, Refusal
 from sites.checks import Draft, Verdict, check_posts
@@ -178,7 +178,7 @@ def _save(place: _Place, new: dict[Submission, Comment]) -> dict[Submission, Com
         # Dated under the lock, so that it cannot appear behind a reader's cursor.
         comment.id, comment.created = join_id(page_id, number), timezone.now()
         tree.attach(comment)
-    events.outdate_here(page_id)
+    events.invalidate_here(page_id)
     if visible:
         added = [present(to_row(comment)) for comment in visible]
         events.tell_readers(page_id, added=added, count=locked.visible)

@@ -11,7 +11,7 @@ from comments import events, tree
 from comments.access import check_wrote
 from comments.ids import root_id
 from comments.models import Comment
-from comments.shapes import ThreadComment, present, to_row
+from comments.schemas import ThreadComment, present, to_row
 from core.db.sharding import update
 from sites.models import Commenter, State
 
@@ -54,7 +54,7 @@ def set_states(comments: Collection[Comment], state: str, reason: str = "") -> s
         if (frame := _recount_page(page_id, on_page, was_visible))
     }
     if frames:
-        events.outdate(*frames)
+        events.invalidate(*frames)
     for page_id, frame in frames.items():
         events.tell_readers(page_id, **frame)
     return changed
@@ -69,7 +69,7 @@ def set_pinned(comment: Comment, pinned: bool) -> bool:
     if comment.state != State.VISIBLE:
         raise tree.gone()
     update(comment, pinned=pinned)
-    events.outdate(comment.page_id)
+    events.invalidate(comment.page_id)
     events.tell_readers(comment.page_id, changed=[present(to_row(comment))])
     return True
 

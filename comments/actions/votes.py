@@ -46,4 +46,4 @@ def replace_vote(comment: Comment, voter: Commenter, value: int, address_hash: s
             address_hash=address_hash,
         )
     update(comment, score=comment.score - sum(values) + value)
-    events.outdate_here(comment.page_id)
+    events.invalidate_here(comment.page_id)

@@ -20,7 +20,7 @@ MAX_COUNT = 10_000
 RATE_SECONDS = 5
 
 
-class Row(msgspec.Struct):
+class ConsoleRow(msgspec.Struct):
     id: str
     created: str
     user: str
@@ -31,14 +31,14 @@ class Row(msgspec.Struct):
     reason: str
 
 
-class Page(msgspec.Struct):
+class ConsolePage(msgspec.Struct):
     """Newest first. `earlier`, unless it is empty, is the `before` of the next page."""
 
-    rows: list[Row]
+    rows: list[ConsoleRow]
     earlier: str
 
 
-def load_page(video: Video, *, before: str = "", words: str = "", author: str = "") -> Page:
+def load_page(video: Video, *, before: str = "", words: str = "", author: str = "") -> ConsolePage:
     """Every comment, in any state, that has all the words in its text or its author's name."""
     comments = _comments_of(video).order_by("-id")
     if before:
@@ -52,10 +52,10 @@ def load_page(video: Video, *, before: str = "", words: str = "", author: str = 
         for word in words.split():
             comments = comments.filter(Q(text__icontains=word) | Q(author_name__icontains=word))
     rows = _describe(comments[: PAGE_ROWS + 1])
-    return Page(rows[:PAGE_ROWS], rows[PAGE_ROWS - 1].id if rows[PAGE_ROWS:] else floor)
+    return ConsolePage(rows[:PAGE_ROWS], rows[PAGE_ROWS - 1].id if rows[PAGE_ROWS:] else floor)
 
 
-def load_standing(video: Video) -> dict[str, Any]:
+def load_console_state(video: Video) -> dict[str, Any]:
     """The switches, the counts, the pin and the oldest held comments."""
     comments = _comments_of(video)
     held = comments.filter(state=State.HELD)
@@ -78,9 +78,9 @@ def _comments_of(video: Video) -> QuerySet[LiveComment]:
     return LiveComment.objects.filter(video=video)
 
 
-def _describe(comments: QuerySet[LiveComment]) -> list[Row]:
+def _describe(comments: QuerySet[LiveComment]) -> list[ConsoleRow]:
     return [
-        Row(
+        ConsoleRow(
             id=comment.id,
             created=comment.created.isoformat(),
             user=comment.author_name,

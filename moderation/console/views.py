@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from live.admin import get_scoped_video
+from live.admin.videos import get_scoped_video
 from live.models import RAID_SLOW_SECONDS
 from live.queries import load_chart
 from moderation.console.acts import TIME_OUT_MINUTES, perform
-from moderation.console.feed import load_page, load_standing
+from moderation.console.feed import load_console_state, load_page
 from moderation.console.forms import MAX_SEARCH_CHARACTERS, PageForm
 from moderation.forms import read
 from moderation.links import queue_url
@@ -40,7 +40,7 @@ def page(request: HttpRequest, video_id: str) -> HttpResponse:
 def feed(request: HttpRequest, video_id: str) -> HttpResponse:
     video = get_scoped_video(request, video_id)
     asked = read(PageForm(request.GET))
-    return _answer({"page": load_page(video, **asked), "standing": load_standing(video)})
+    return _answer({"page": load_page(video, **asked), "standing": load_console_state(video)})
 
 
 @require_safe

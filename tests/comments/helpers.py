@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.utils.html import strip_tags
 
-from comments import bulk
+from comments.actions import bulk
 from comments.actions.pages import open_page
 from comments.models import Comment, Page, page_scope
 from tests.cast import as_object
@@ -20,14 +20,14 @@ def refusal(response):
 
 
 def plant(site, parents, page="p9", each=lambda number: {}):
-    """Graft a comment for each item of `parents`: an earlier item's place, or None."""
+    """Insert a comment for each item of `parents`: an earlier item's place, or None."""
     page_id = open_page(site=site, page=page, url="", title="")
     comments = []
     for number, parent in enumerate(parents):
         fields = {"html": f"<p>{number}</p>", "created": DAWN + timedelta(seconds=number)}
         above = None if parent is None else comments[parent]
         comments.append(bulk.NewComment(page_id=page_id, parent=above, **fields | each(number)))
-    bulk.graft(comments)
+    bulk.bulk_insert(comments)
     return comments
 
 

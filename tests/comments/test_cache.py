@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from comments import cache, events, queries
+from comments import events
 from comments.actions import set_state
 from comments.models import Comment
-from comments.queries import Head
+from comments.screens import cache, queries
+from comments.screens.queries import PageVersion
 from realtime.publish import publish
 
 URL = "/comments?site=news.org&page=p9"
@@ -43,7 +44,7 @@ def removed_elsewhere(news, post, read, monkeypatch):
     """A cached comment that another process has removed, whose news has not come."""
     post(news, "rude")
     assert read(news).texts == ["rude"]
-    monkeypatch.setattr(events, "outdate", lambda *_: None)
+    monkeypatch.setattr(events, "invalidate", lambda *_: None)
     set_state(comment := Comment.objects.get(), "removed")
     return comment
 
@@ -61,7 +62,7 @@ def test_a_screen_is_built_once_and_then_only_checked(clock, news, post, anon, s
 
 
 def test_news_of_a_removal_drops_the_screen(clock, removed_elsewhere, news, read, wait_for):
-    publish(cache.OUTDATED_GROUP, {"pages": [removed_elsewhere.page_id]})
+    publish(cache.INVALIDATION_GROUP, {"pages": [removed_elsewhere.page_id]})
 
     wait_for(lambda: read(news).texts == [])
 
@@ -102,7 +103,7 @@ class SlowAsk:
     may_end: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def find(self, last):
-        return Head("page", "root", self.version)
+        return PageVersion("page", "root", self.version)
 
     async def build(self, head):
         self.builds += 1
@@ -132,7 +133,7 @@ async def test_a_build_that_a_removal_overtook_is_not_served_after_it(screens):
     before = asyncio.create_task(screens.get(ask))
     await ask.has_begun.wait()
     ask.version = 2
-    screens.outdate(["page"])
+    screens.invalidate(["page"])
     after = asyncio.create_task(screens.get(ask))
     ask.may_end.set()
 

@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from comments import actions, bulk
+from comments import actions
 from comments.access import get_comment
+from comments.actions import bulk
 from comments.models import Comment, Page
 from core.refusals import BadInput, Refusal
 from tests.cast import as_object, set_rules
@@ -51,7 +52,7 @@ def test_against_a_simple_model(news, anon, ana, cy, lia):
     def take(kind, value, node, page, page_id):
         """Do one thing to a comment and to its node, and return the nodes that it adds."""
         if kind == "graft":
-            bulk.graft([new := bulk.NewComment(page_id=page_id, parent=node.id, state=value)])
+            bulk.bulk_insert([new := bulk.NewComment(page_id=page_id, parent=node.id, state=value)])
         elif kind == "post":
             sent = actions.Submission(ana.commenter, f"Number {next(numbers)}", "", node.id)
             new = actions.post_comments(site=news, page=page, submissions=[sent])[sent]

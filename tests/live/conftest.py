@@ -2,7 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from live import actions, feed, pacing, watch
+from live import actions, consumers
+from live.feed import pacing, reconciler
 from live.models import LiveComment
 from tests.cast import as_object
 from tests.realtime.clients import Socket
@@ -12,8 +13,8 @@ from tests.realtime.clients import Socket
 def brisk(monkeypatch):
     """Seconds pass several times as fast, for the feeds."""
     monkeypatch.setattr(pacing, "TICK_SECONDS", 0.2)
-    monkeypatch.setattr(feed, "GATHER_SECONDS", 0.005)
-    monkeypatch.setattr(watch, "ROUND_SECONDS", 0.1)
+    monkeypatch.setattr(consumers, "GATHER_SECONDS", 0.005)
+    monkeypatch.setattr(reconciler, "ROUND_SECONDS", 0.1)
 
 
 @pytest.fixture

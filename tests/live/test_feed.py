@@ -5,10 +5,12 @@ from django.db import OperationalError
 from redis import ConnectionError as RedisConnectionError
 
 from core.redis import get_redis
-from live import actions, counters, messages, queries, watch
+from live import actions, queries
+from live.feed import messages, reconciler
+from live.feed.messages import FeedEvent, announce
+from live.feed.picking import FeedComment
+from live.hearts import counters
 from live.ids import new_comment_id
-from live.messages import News, announce
-from live.picking import Card
 from sites import bans
 from tests.cast import set_rules
 from tests.realtime.clients import Socket, Stream, serving
@@ -26,7 +28,7 @@ def subscribers(video):
 def crowd(ratings):
     """Comments from strangers, as another process would announce them."""
     return [
-        Card(new_comment_id(), f"u{number}", f"u{number}", f"rated {stars}", "member", stars)
+        FeedComment(new_comment_id(), f"u{number}", f"u{number}", f"rated {stars}", "member", stars)
         for number, stars in enumerate(ratings)
     ]
 
@@ -87,8 +89,10 @@ def test_thirty_comments_for_ben(transport, person, news, server, video, viewer,
     cy, dee = person(news, "Cy").commenter, person(news, "Dee").commenter
     assert ben.put(f"/follows/{dee.id}").status_code == 204
     friends = [
-        Card(new_comment_id(), "Cy", cy.id, "rated 4", "member", 4, messages.sso_alias("cy")),
-        Card(new_comment_id(), "Dee", dee.id, "rated 3", "member", 3),
+        FeedComment(
+            new_comment_id(), "Cy", cy.id, "rated 4", "member", 4, messages.sso_alias("cy")
+        ),
+        FeedComment(new_comment_id(), "Dee", dee.id, "rated 3", "member", 3),
     ]
     best = [9, 9, 9, 8, 8, 7, 7, 7]
     second = crowd([1 + number % 6 for number in range(20)] + best) + friends
@@ -103,7 +107,7 @@ def test_thirty_comments_for_ben(transport, person, news, server, video, viewer,
 
     with closing(bens):
         bens.frames.clear()
-        announce(video.id, News(comments=second))
+        announce(video.id, FeedEvent(comments=second))
 
         assert bens.next("sample") == anyones.next("sample") == {"shown": 10, "of": 30}
     assert sorted(bens.texts) == sorted(f"rated {stars}" for stars in [*best, 4, 3])
@@ -112,8 +116,8 @@ def test_thirty_comments_for_ben(transport, person, news, server, video, viewer,
 
 
 def is_told_of_friend(client, video, friend):
-    card = Card(new_comment_id(), friend.name, friend.id, "probe", "member", 0)
-    announce(video.id, News(comments=[card]))
+    card = FeedComment(new_comment_id(), friend.name, friend.id, "probe", "member", 0)
+    announce(video.id, FeedEvent(comments=[card]))
     return client.next("comments")[0].get("friend", False)
 
 
@@ -183,8 +187,8 @@ def test_a_ban_clears_every_screen_and_the_backlog(ana, cy, news, say, viewer):
 def test_a_removal_bypasses_sampling_and_can_overtake_its_comment(video, viewer):
     watching, cards = viewer(), crowd([9] + [5] * 29)
 
-    announce(video.id, News(removed=[cards[0].id]))
-    announce(video.id, News(comments=cards))
+    announce(video.id, FeedEvent(removed=[cards[0].id]))
+    announce(video.id, FeedEvent(comments=cards))
 
     assert watching.next("sample") == {"shown": 10, "of": 29}
     assert watching.all("removed") == [cards[0].id]
@@ -229,7 +233,7 @@ async def redis_has_restarted():
 def test_comments_that_redis_lost_reach_screens_and_the_backlog(
     fault, ana, cy, say, video, viewer, monkeypatch, wait_for
 ):
-    monkeypatch.setattr(watch, "RECOVERY_SECONDS", 0.5)
+    monkeypatch.setattr(reconciler, "RECOVERY_SECONDS", 0.5)
     watching = viewer()
     say(ana, "Before")
     watching.until_text("Before")
@@ -253,10 +257,10 @@ def test_streams_stay_open_while_the_database_is_away(video, viewer, monkeypatch
         raise OperationalError
 
     with monkeypatch.context() as patch:
-        patch.setattr(queries, "load_standing", away)
+        patch.setattr(queries, "load_feed_state", away)
         actions.end_video(video)
         wait_for(lambda: attempts)
-        announce(video.id, News(hearts=3))
+        announce(video.id, FeedEvent(hearts=3))
         assert watching.next("hearts") == {"delta": 3, "total": 3}
 
     assert watching.next("video")["state"] == "ended"

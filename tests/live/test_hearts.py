@@ -14,7 +14,9 @@ from hypothesis import strategies as st
 from core import redis
 from core.redis import get_redis
 from core.refusals import TooFast
-from live import actions, counters, messages, taps, tasks
+from live import actions, tasks
+from live.feed import messages
+from live.hearts import counters, taps
 from live.models import Video
 from tests.realtime.clients import serving
 

@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.ids import encode
-from live import pacing, rating
-from live.picking import PER_SECOND, PER_VOICE, Card, add_friends, pick
+from live.feed import pacing, rating
+from live.feed.picking import PER_SECOND, PER_VOICE, FeedComment, add_friends, pick
 
 
 def card(number, stars, author=None):
     luck = random.Random(number).getrandbits(35)
     author = author or f"user{number}"
-    return Card(encode(number, 9) + encode(luck, 7), author, author, "text", "member", stars)
+    return FeedComment(encode(number, 9) + encode(luck, 7), author, author, "text", "member", stars)
 
 
 def rate(text, spam_score=0.0, **flags):

@@ -7,7 +7,8 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from core.db.sharding import update
-from live import actions, posting, rating
+from live import actions, posting
+from live.feed import rating
 from live.models import LiveComment
 from live.posting import Submission, post_comments
 from sites import bans

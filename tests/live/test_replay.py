@@ -6,11 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.db.sharding import update
-from live import actions, counters, queries, replay, tasks
+from live import actions, queries, tasks
+from live.feed import replay
+from live.feed.messages import to_feed_comment
+from live.feed.picking import pick
+from live.hearts import counters
 from live.ids import new_comment_id
-from live.messages import make_card
 from live.models import LiveComment, Moment
-from live.picking import pick
 from live.posting import post_comment
 
 
@@ -59,7 +61,9 @@ def test_a_busy_second_goes_through_the_same_picker(anon, show):
 
     shown = window(anon, show, 0)["comments"]
 
-    assert [each["id"] for each in shown] == [c.id for c in pick([make_card(c) for c in busy])]
+    assert [each["id"] for each in shown] == [
+        c.id for c in pick([to_feed_comment(c) for c in busy])
+    ]
 
 
 def test_removals_and_bans_leave_a_cached_window_at_once(anon, ana, cy, show):

@@ -3,7 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from core.db.citus import is_citus
-from live import actions, queries, replay
+from live import actions, queries
+from live.feed import replay
 from live.posting import Submission, post_comments
 
 
@@ -18,7 +19,7 @@ def test_each_hot_query_goes_to_one_shard(ana, cy, video):
         )
         actions.pin(first)
         actions.set_state(second, "removed")
-        queries.load_standing(video.id, [first.id, second.id])
+        queries.load_feed_state(video.id, [first.id, second.id])
         queries.load_backlog(video.id)
         queries.load_versions([video.id])
         queries.load_friends([ana.token, cy.token])

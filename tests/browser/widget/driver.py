@@ -3,7 +3,8 @@
 from django.db import transaction
 from playwright.sync_api import expect
 
-from comments import bulk, markup
+from comments import markup
+from comments.actions import bulk
 from comments.actions.pages import open_page
 
 
@@ -21,7 +22,7 @@ def fill_page(site, rows, page="p9"):
     for text, parent, given in rows:
         fields = {"author_name": "Dara Novak", "html": markup.render(text), **given}
         made[text] = bulk.NewComment(page_id=page_id, parent=made.get(parent), text=text, **fields)
-    bulk.graft(list(made.values()))
+    bulk.bulk_insert(list(made.values()))
     return made
 
 

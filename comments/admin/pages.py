@@ -13,7 +13,7 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from comments import actions
-from comments.forms import MoveForm, PageForm
+from comments.admin.forms import MoveForm, PageForm
 from comments.keys import normalise_key
 from comments.models import Page, PageKey, is_closed
 from core.refusals import BadInput

@@ -1,4 +1,4 @@
-"""The rounds that a process makes for all its feeds together."""
+"""Periodically brings all of a process's feeds in line with the database and the viewer counts."""
 
 import asyncio
 import logging
@@ -11,7 +11,8 @@ from uuid import uuid4
 from core.concurrency import threads
 from core.concurrency.loops import per_loop, spawn
 from core.outages import OUTAGES, REDIS_OUTAGES
-from live import counters, queries
+from live import queries
+from live.hearts import counters
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ ROUND_SECONDS = 2
 RECOVERY_SECONDS = 8
 
 
-class Watched(Protocol):
+class Reconciled(Protocol):
     video_id: str
 
     @property
@@ -33,9 +34,9 @@ class Watched(Protocol):
     def set_audience(self, total: int) -> None: ...
 
 
-class Watch:
+class Reconciler:
     def __init__(self) -> None:
-        self._feeds: set[Watched] = set()
+        self._feeds: set[Reconciled] = set()
         self._left: set[str] = set()
         self._writer = uuid4().hex
         self._redis_run = ""
@@ -44,10 +45,10 @@ class Watch:
         spawn(_repeat(self._compare_versions))
         spawn(_repeat(self._count_viewers))
 
-    def add(self, feed: Watched) -> None:
+    def add(self, feed: Reconciled) -> None:
         self._feeds.add(feed)
 
-    def discard(self, feed: Watched) -> None:
+    def discard(self, feed: Reconciled) -> None:
         if feed in self._feeds:
             self._feeds.remove(feed)
             self._left.add(feed.video_id)
@@ -90,4 +91,4 @@ async def _repeat(make_round: Callable[[], Awaitable[None]]) -> None:
             logger.exception("A round of the feeds failed")
 
 
-get_watch = per_loop(Watch)
+get_reconciler = per_loop(Reconciler)

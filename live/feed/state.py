@@ -6,7 +6,7 @@ from typing import Any
 
 from cachetools import FIFOCache
 
-from live.picking import Card
+from live.feed.picking import FeedComment
 
 BACKLOG = 30
 # Ids remembered as offered, shown and removed. More than a viewer's list holds.
@@ -14,33 +14,33 @@ REMEMBERED = 2000
 REMOVED_IN_GREETING = 100
 
 
-class Screen:
+class FeedState:
     def __init__(self) -> None:
-        self.waiting: dict[str, Card] = {}
+        self.waiting: dict[str, FeedComment] = {}
         # Every other key of the next frame.
         self.changes: dict[str, Any] = {}
         self.shown: FIFOCache[str, None] = FIFOCache(REMEMBERED)
         self._removed: FIFOCache[str, None] = FIFOCache(REMEMBERED)
         self._offered: deque[str] = deque(maxlen=REMEMBERED)
-        self._backlog: deque[Card] = deque(maxlen=BACKLOG)
+        self._backlog: deque[FeedComment] = deque(maxlen=BACKLOG)
         self._details: Mapping[str, Any] = {}
-        self._pinned: Card | None = None
+        self._pinned: FeedComment | None = None
         self._hearts = 0
         self._viewers = 1
 
-    def offer(self, cards: Iterable[Card]) -> None:
+    def offer(self, cards: Iterable[FeedComment]) -> None:
         """A removal can overtake its comment, and a loaded backlog can overlap the messages."""
         for card in cards:
             if card.id not in self._removed and card.id not in self.shown:
                 self.waiting[card.id] = card
                 self._offered.append(card.id)
 
-    def offer_missed(self, cards: Iterable[Card]) -> None:
+    def offer_missed(self, cards: Iterable[FeedComment]) -> None:
         """One that a pick has passed over gets no second chance."""
         offered = set(self._offered)
         self.offer(card for card in cards if card.id not in offered)
 
-    def restore(self, cards: Iterable[Card]) -> None:
+    def restore(self, cards: Iterable[FeedComment]) -> None:
         for card in cards:
             self._removed.pop(card.id, None)
             if card.id in self.changes.get("removed", ()):
@@ -59,7 +59,7 @@ class Screen:
             if self._pinned and self._pinned.id in gone:
                 self.set_pinned(None)
 
-    def note_shown(self, cards: Iterable[Card], *, to_all: bool) -> None:
+    def note_shown(self, cards: Iterable[FeedComment], *, to_all: bool) -> None:
         for card in cards:
             if card.id not in self._removed:
                 self.waiting.pop(card.id, None)
@@ -78,7 +78,7 @@ class Screen:
         if count != self._viewers:
             self.changes["viewers"] = self._viewers = count
 
-    def set_pinned(self, card: Card | None) -> None:
+    def set_pinned(self, card: FeedComment | None) -> None:
         if card != self._pinned:
             self._pinned = card
             self.changes["pinned"] = card and card.show()

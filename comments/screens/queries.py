@@ -11,10 +11,10 @@ from functools import cache
 from typing import NamedTuple
 
 from comments.ids import derive_page_id, merged_id, no_such_comment, root_id, split_id
-from comments.layout import LEVELS, Branch
 from comments.models import INDEXED_PATH_LENGTH, ROOT_PATH, is_closed
-from comments.shapes import Row
-from comments.sorts import SORTS, Position
+from comments.schemas import CommentRow
+from comments.screens.layout import LEVELS, Branch
+from comments.screens.sorts import SORTS, Position
 from core.db.postgres import fetch
 from sites.access import no_such_site
 
@@ -24,7 +24,7 @@ FIRST_REPLIES = 30
 # and then, level by level, this many (of each comment, in all).
 DEEPER_REPLIES = ((3, 60), (2, 30), (2, 20), (2, 10))
 
-_COLUMNS = ", ".join(Row._fields)
+_COLUMNS = ", ".join(CommentRow._fields)
 _PATH = f"left(path, {INDEXED_PATH_LENGTH})"
 
 _SITE_AND_PAGE_ID = """
@@ -71,7 +71,7 @@ _LEVELS = f"""
 """
 
 
-class Head(NamedTuple):
+class PageVersion(NamedTuple):
     """All that a screen depends on besides its rows, which `version` stands for."""
 
     page_id: str
@@ -87,20 +87,20 @@ class Anchor(NamedTuple):
     id: str
     depth: int = 1
     path: str = ROOT_PATH
-    row: Row | None = None
+    row: CommentRow | None = None
     ancestors: Sequence[str] = ()
 
 
-async def find_page(site_id: str, key: str) -> Head:
+async def find_page(site_id: str, key: str) -> PageVersion:
     if not (rows := await fetch(_SITE_AND_PAGE_ID, {"site": site_id, "key": key})):
         raise no_such_site(site_id)
     if page_id := rows[0][0]:
         return await find_thread(root_id(page_id))
     page_id = derive_page_id(site_id, key)
-    return Head(page_id, root_id(page_id))
+    return PageVersion(page_id, root_id(page_id))
 
 
-async def find_thread(comment_id: str) -> Head:
+async def find_thread(comment_id: str) -> PageVersion:
     while True:
         page_id, number = split_id(comment_id)
         if not (rows := await fetch(_PAGE, [page_id, number])):
@@ -111,7 +111,7 @@ async def find_thread(comment_id: str) -> Head:
         comment_id = merged_id(comment_id, merged_into, offset)
     closed = is_closed(closed, created, close_after_days)
     # With its date, so that a page deleted and made again does not repeat a version.
-    return Head(page_id, comment_id, (version, created), visible, closed)
+    return PageVersion(page_id, comment_id, (version, created), visible, closed)
 
 
 async def page_exists(page_id: str) -> bool:
@@ -127,13 +127,13 @@ async def count_comments(site_id: str, keys: Sequence[str]) -> dict[str, int]:
     return {key: counts.get(page_id, 0) for key, page_id in page_ids.items()}
 
 
-async def read_anchor(head: Head) -> Anchor:
+async def read_anchor(head: PageVersion) -> Anchor:
     if head.anchor_id == root_id(head.page_id):
         return Anchor(head.anchor_id)
     if not (rows := await fetch(_ANCHOR, {"page": head.page_id, "id": head.anchor_id})):
         raise no_such_comment()
     *columns, path, ancestors = rows[0]
-    row = Row._make(columns)
+    row = CommentRow._make(columns)
     return Anchor(row.id, row.depth, path, row, ancestors[: row.depth - 2])
 
 
@@ -146,7 +146,7 @@ async def read_whole(anchor: Anchor, levels: int, max_rows: int) -> Branch | Non
         "limit": max_rows + 1,
     }
     rows = await fetch(_LEVELS, params)
-    return Branch(anchor.id, list(map(Row._make, rows))) if len(rows) <= max_rows else None
+    return Branch(anchor.id, list(map(CommentRow._make, rows))) if len(rows) <= max_rows else None
 
 
 async def read_first(anchor: Anchor, levels: int, sort: str, after: Position | None) -> Branch:
@@ -154,7 +154,7 @@ async def read_first(anchor: Anchor, levels: int, sort: str, after: Position | N
     params = {"page": split_id(anchor.id)[0], "parent": anchor.id, "floor": anchor.depth + levels}
     if after:
         params |= {f"after{place}": value for place, value in enumerate(SORTS[sort].key(after))}
-    rows = list(map(Row._make, await fetch(_first_replies_sql(sort, bool(after)), params)))
+    rows = list(map(CommentRow._make, await fetch(_first_replies_sql(sort, bool(after)), params)))
 
     # One reply too many was read, to learn whether there are more.
     first = [row for row in rows if row.parent_id == anchor.id]

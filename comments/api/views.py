@@ -1,4 +1,4 @@
-"""The routes for a reader's own comments and votes. The busier ones are in comments.handlers."""
+"""The routes for a reader's own comments and votes. The busier ones are in handlers.py."""
 
 from functools import cached_property
 from typing import Any
@@ -10,10 +10,10 @@ from rest_framework.response import Response
 
 from comments import actions, markup
 from comments.access import check_wrote, get_comment
+from comments.api.personal import read_personal
 from comments.keys import normalise_key
 from comments.models import Comment
-from comments.personal import read_personal
-from comments.shapes import present_in_private
+from comments.schemas import present_in_private
 from core.http.api import ApiView
 from core.text import clean_text
 from sites.access import check_belongs

@@ -2,16 +2,16 @@
 
 from msgspec import Struct
 
-from comments import queries
 from comments.ids import root_id, split_id
-from comments.shapes import Row, ThreadComment, present
+from comments.schemas import CommentRow, ThreadComment, present
+from comments.screens import queries
 from core.db.postgres import fetch
 from core.refusals import BadInput
 
 MAX_IDS = 300
 
 _HIDDEN = f"""
-    SELECT {", ".join(Row._fields)} FROM unnest(%(ids)s::text[]) asked, LATERAL (
+    SELECT {", ".join(CommentRow._fields)} FROM unnest(%(ids)s::text[]) asked, LATERAL (
         SELECT * FROM comments_comment WHERE page_id = %(page)s AND id = asked LIMIT 1
     ) found
     WHERE state <> 'visible' AND parent_id IS NOT NULL
@@ -32,7 +32,7 @@ async def find_gone(ids: list[str]) -> Gone:
     page_id, *others = {split_id(comment_id)[0] for comment_id in ids}
     if others:
         raise BadInput("invalid", "ids: The comments must be on one page.")
-    rows = list(map(Row._make, await fetch(_HIDDEN, {"page": page_id, "ids": ids})))
+    rows = list(map(CommentRow._make, await fetch(_HIDDEN, {"page": page_id, "ids": ids})))
     if not rows:
         return Gone()
     return Gone(

@@ -1,4 +1,4 @@
-"""The hot routes: screens, counts, posting and the thread's socket."""
+"""The hot routes: screens, counts and posting."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -7,18 +7,18 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 from msgspec import Meta, Struct
 
-from comments import actions, events, queries
-from comments.cache import screens
-from comments.gone import find_gone
+from comments import actions
 from comments.keys import normalise_key
-from comments.layout import LEVELS, Window
-from comments.screens import Ask
-from comments.shapes import ThreadComment, present_in_private
-from comments.sorts import SORTS
+from comments.schemas import ThreadComment, present_in_private
+from comments.screens import queries
+from comments.screens.builder import ThreadQuery
+from comments.screens.cache import screens
+from comments.screens.layout import LEVELS, Window
+from comments.screens.sorts import SORTS
+from comments.screens.sync import find_gone
 from core.concurrency.batches import Batcher
 from core.hot import Request, Response, json_response
 from core.refusals import BadInput, Refusal
-from realtime.rooms import Room
 from sites.access import check_belongs, check_origin, site_key
 from sites.models import Commenter
 from sites.sightings import note_sighting
@@ -30,7 +30,7 @@ _MAX_REMEMBERED_QUERY_BYTES = 400
 _LEVELS = {str(levels): levels for levels in range(1, LEVELS + 1)}
 
 # Reading a query and normalising its URL would take longer than the rest of a cached answer.
-_asks: LRUCache[bytes, Ask] = LRUCache(20_000)
+_queries: LRUCache[bytes, ThreadQuery] = LRUCache(20_000)
 
 
 class Posting(Struct):
@@ -53,32 +53,34 @@ class Counts(Struct):
 
 
 async def page_screen(request: Request) -> Response:
-    query: bytes = request.scope["query_string"]
-    if not (ask := _asks.get(query)):
-        ask = Ask(Window(_read_sort(request)), *_read_page(request))
-        if len(query) <= _MAX_REMEMBERED_QUERY_BYTES:
-            _asks[query] = ask
-    entry = await screens.get(ask)
+    raw: bytes = request.scope["query_string"]
+    if not (query := _queries.get(raw)):
+        query = ThreadQuery(Window(_read_sort(request)), *read_page(request))
+        if len(raw) <= _MAX_REMEMBERED_QUERY_BYTES:
+            _queries[raw] = query
+    entry = await screens.get(query)
     # A page on Hubbub's own origin sends no Origin, and says "same-origin" instead.
     origin = request.header(b"origin") or request.header(b"sec-fetch-site")
     if origin != entry.origin:
         entry.origin = origin
-        note_sighting(ask.site_id, ask.key, origin)
+        note_sighting(query.site_id, query.key, origin)
     return entry.answer(request)
 
 
 async def thread_screen(request: Request, comment: str) -> Response:
-    return (await screens.get(Ask(_read_window(request), comment_id=comment))).answer(request)
+    return (await screens.get(ThreadQuery(_read_window(request), comment_id=comment))).answer(
+        request
+    )
 
 
 async def page_html(request: Request) -> Response:
-    ask = Ask(Window(_read_sort(request)), *_read_page(request), as_html=True)
-    return (await screens.get(ask)).answer(request)
+    query = ThreadQuery(Window(_read_sort(request)), *read_page(request), as_html=True)
+    return (await screens.get(query)).answer(request)
 
 
 async def thread_html(request: Request, comment: str) -> Response:
-    ask = Ask(_read_window(request), comment_id=comment, as_html=True)
-    return (await screens.get(ask)).answer(request)
+    query = ThreadQuery(_read_window(request), comment_id=comment, as_html=True)
+    return (await screens.get(query)).answer(request)
 
 
 async def counts(request: Request) -> Response:
@@ -101,13 +103,6 @@ async def post_comment(request: Request) -> Response:
     queue = _queues.setdefault((site_key(body.site), body.page), Batcher(_post, MAX_POSTS_A_COMMIT))
     comment = await queue.submit((request, body))
     return json_response(comment, 201, {"Cache-Control": "no-store"})
-
-
-async def find_room(request: Request) -> Room:
-    head = await queries.find_page(*_read_page(request))
-    # A key that was taken from its first page must not hear that page, whose id it would derive.
-    is_another_page = not head.version and await queries.page_exists(head.page_id)
-    return Room(events.thread_group("none" if is_another_page else head.page_id))
 
 
 def _post(batch: Sequence[tuple[Request, Posting]]) -> list[ThreadComment | Refusal]:
@@ -141,7 +136,7 @@ def _admit(
     )
 
 
-def _read_page(request: Request) -> tuple[str, str]:
+def read_page(request: Request) -> tuple[str, str]:
     return site_key(request.param("site")), normalise_key(request.param("page"))
 
 

@@ -6,14 +6,14 @@ from typing import Literal
 
 import msgspec
 
+from live.feed.rating import STAFF
 from live.ids import TIME_LENGTH
-from live.rating import STAFF
 
 PER_SECOND = 10
 PER_VOICE = 2
 
 
-class Shown(msgspec.Struct, omit_defaults=True):
+class ShownComment(msgspec.Struct, omit_defaults=True):
     """A live comment as viewers get it."""
 
     id: str
@@ -26,7 +26,7 @@ class Shown(msgspec.Struct, omit_defaults=True):
     at: float | None = None
 
 
-class Card(msgspec.Struct, array_like=True, frozen=True, gc=False):
+class FeedComment(msgspec.Struct, array_like=True, frozen=True, gc=False):
     """A live comment as it travels between processes. `alias` is its author's name in SSO."""
 
     id: str
@@ -37,21 +37,25 @@ class Card(msgspec.Struct, array_like=True, frozen=True, gc=False):
     rating: int
     alias: str = ""
 
-    def show(self, *, friend: bool = False, at: float | None = None) -> Shown:
+    def show(self, *, friend: bool = False, at: float | None = None) -> ShownComment:
         role = _ROLES.get(self.badge)
-        return Shown(self.id, self.user, self.user_id, self.text, self.badge, role, friend, at)
+        return ShownComment(
+            self.id, self.user, self.user_id, self.text, self.badge, role, friend, at
+        )
 
 
 _ROLES: dict[str, Literal["host", "moderator"]] = {"host": "host", "moderator": "moderator"}
 
 
-def pick(cards: Collection[Card], friends: Container[Card] = ()) -> list[Card]:
+def pick(cards: Collection[FeedComment], friends: Container[FeedComment] = ()) -> list[FeedComment]:
     """All of them if they fit, else the best. Either way in the order of posting."""
     chosen = cards if len(cards) <= PER_SECOND else _best(cards, friends)
     return sorted(chosen, key=_id)
 
 
-def add_friends(picked: Iterable[Card], friends: frozenset[Card]) -> list[Card]:
+def add_friends(
+    picked: Iterable[FeedComment], friends: frozenset[FeedComment]
+) -> list[FeedComment]:
     """Redo a sampled second for one viewer.
 
     This equals `pick` over the whole second: friends only push out the worst of the best.
@@ -59,8 +63,8 @@ def add_friends(picked: Iterable[Card], friends: frozenset[Card]) -> list[Card]:
     return sorted(_best(friends.union(picked), friends), key=_id)
 
 
-def _best(cards: Iterable[Card], friends: Container[Card]) -> list[Card]:
-    def rank(card: Card) -> tuple[bool, bool, int, str]:
+def _best(cards: Iterable[FeedComment], friends: Container[FeedComment]) -> list[FeedComment]:
+    def rank(card: FeedComment) -> tuple[bool, bool, int, str]:
         # The random end of the id breaks ties: the same everywhere, and blind to who was first.
         return card.rating < STAFF, card not in friends, -card.rating, card.id[TIME_LENGTH:]
 
@@ -75,5 +79,5 @@ def _best(cards: Iterable[Card], friends: Container[Card]) -> list[Card]:
     return best
 
 
-def _id(card: Card) -> str:
+def _id(card: FeedComment) -> str:
     return card.id

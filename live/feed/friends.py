@@ -4,7 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from live.picking import Card
+from live.feed.picking import FeedComment
 from realtime.viewers import Viewer
 
 
@@ -26,7 +26,7 @@ class Friends:
             for author in self._authors[viewer]:
                 self._followers.setdefault(author, set()).add(viewer)
 
-    def match(self, cards: Iterable[Card]) -> dict[frozenset[Card], list[Viewer]]:
+    def match(self, cards: Iterable[FeedComment]) -> dict[frozenset[FeedComment], list[Viewer]]:
         """The viewers with friends among these comments, grouped by which comments those are."""
         found = defaultdict(list)
         for card in cards:

@@ -17,7 +17,7 @@ from typing import Protocol
 
 from cachetools import LRUCache
 
-from comments.queries import Head
+from comments.screens.queries import PageVersion
 from core import metrics
 from core.caches import register_cache
 from core.concurrency.loops import per_loop, spawn
@@ -26,7 +26,7 @@ from realtime.hub import get_hub
 
 FRESH_SECONDS = 5
 MAX_BYTES = 96 * 1024**2
-OUTDATED_GROUP = "screens.outdated"
+INVALIDATION_GROUP = "screens.invalidated"
 
 # Longer than any read takes, so that one that was under way still meets the news.
 _NEWS_SECONDS = 120
@@ -34,13 +34,13 @@ _ENTRY_BYTES = 5000
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
 
-class Ask(Hashable, Protocol):
-    """A request for a screen. Equal asks share one."""
+class ScreenQuery(Hashable, Protocol):
+    """A request for a screen. Equal queries share one."""
 
-    async def find(self, last: Head | None) -> Head:
+    async def find(self, last: PageVersion | None) -> PageVersion:
         """`last` is what it found before, if that may well still hold."""
 
-    async def build(self, head: Head) -> tuple[bytes, str]:
+    async def build(self, head: PageVersion) -> tuple[bytes, str]:
         """The body and its content type."""
 
 
@@ -50,7 +50,7 @@ class Entry:
         *("head", "origin", "read_at"),
     )
 
-    def __init__(self, head: Head, body: bytes, content_type: str) -> None:
+    def __init__(self, head: PageVersion, body: bytes, content_type: str) -> None:
         self.head = head
         self.body = body
         self.content_type = content_type
@@ -95,30 +95,30 @@ class Entry:
 
 
 class ScreenCache:
-    """`outdate` may be called from any thread; the rest belongs to the event loop."""
+    """`invalidate` may be called from any thread; the rest belongs to the event loop."""
 
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
-        self._entries: LRUCache[Ask, Entry] = LRUCache(max_bytes, getsizeof=Entry.size)
-        self._reads: dict[Ask, asyncio.Task[Entry]] = {}
+        self._entries: LRUCache[ScreenQuery, Entry] = LRUCache(max_bytes, getsizeof=Entry.size)
+        self._reads: dict[ScreenQuery, asyncio.Task[Entry]] = {}
         self._changed_at: OrderedDict[str, float] = OrderedDict()
         self._lock = Lock()
         self._subscription = per_loop(lambda: spawn(self._listen()))
 
-    async def get(self, ask: Ask) -> Entry:
+    async def get(self, query: ScreenQuery) -> Entry:
         metrics.LOADS.count += 1
         asked_at = monotonic()
-        entry = self._entries.get(ask)
+        entry = self._entries.get(query)
         if entry and self._is_fresh(entry, asked_at):
             metrics.CACHE_HITS.count += 1
             return entry
         # A read that was under way may have missed a change. The next began after this request.
         while not entry or not (entry.read_at >= asked_at or self._is_fresh(entry, asked_at)):
-            if ask not in self._reads:
-                self._reads[ask] = asyncio.create_task(self._read(ask))
-            entry = await asyncio.shield(self._reads[ask])
+            if query not in self._reads:
+                self._reads[query] = asyncio.create_task(self._read(query))
+            entry = await asyncio.shield(self._reads[query])
         return entry
 
-    def outdate(self, page_ids: Iterable[str]) -> None:
+    def invalidate(self, page_ids: Iterable[str]) -> None:
         with self._lock:
             now = monotonic()
             for page_id in page_ids:
@@ -136,21 +136,21 @@ class ScreenCache:
     def _has_news(self, entry: Entry) -> bool:
         return self._changed_at.get(entry.head.page_id, 0.0) >= entry.read_at
 
-    async def _read(self, ask: Ask) -> Entry:
+    async def _read(self, query: ScreenQuery) -> Entry:
         try:
             await self._subscription()
             began = monotonic()
-            entry = self._entries.get(ask)
-            head = await ask.find(entry.head if entry and not self._has_news(entry) else None)
+            entry = self._entries.get(query)
+            head = await query.find(entry.head if entry and not self._has_news(entry) else None)
             if not entry or entry.head != head:
-                entry = self._entries[ask] = Entry(head, *await ask.build(head))
+                entry = self._entries[query] = Entry(head, *await query.build(head))
             entry.read_at, entry.origin = began, ""
             return entry
         finally:
-            del self._reads[ask]
+            del self._reads[query]
 
     async def _listen(self) -> None:
-        await get_hub().subscribe(OUTDATED_GROUP, lambda news: self.outdate(news["pages"]))
+        await get_hub().subscribe(INVALIDATION_GROUP, lambda news: self.invalidate(news["pages"]))
 
 
 @lru_cache(maxsize=64)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from comments.ids import PAGE_ID_LENGTH
-from comments.shapes import Row
+from comments.schemas import CommentRow
 from core.refusals import BadInput
 
 # The cursor before the first sibling.
@@ -29,7 +29,7 @@ class Position(NamedTuple):
 class Sort(NamedTuple):
     """`key` and `columns` say the same thing, and an index of Comment has those columns."""
 
-    key: Callable[[Row | Position], tuple[Any, ...]]
+    key: Callable[[CommentRow | Position], tuple[Any, ...]]
     columns: tuple[str, ...]
     descending: bool = False
 
@@ -44,7 +44,7 @@ SORTS = {
 }
 
 
-def write_cursor(row: Row | None) -> str:
+def write_cursor(row: CommentRow | None) -> str:
     if row is None:
         return START
     microseconds = (row.created - _EPOCH) // _MICROSECOND

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from comments.access import find_page_id
 from comments.models import Comment, Vote
-from comments.shapes import ThreadComment, present_in_private
+from comments.schemas import ThreadComment, present_in_private
 from sites.models import Commenter, State
 
 MAX_COMMENTS = 100

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import msgspec
 
-from comments.shapes import Row, ThreadComment, present
-from comments.sorts import SORTS, write_cursor
+from comments.schemas import CommentRow, ThreadComment, present
+from comments.screens.sorts import SORTS, write_cursor
 
 LEVELS = 5
-# The most that a link's query and the id in its path add to the form's `link`.
+# The most that a link's query and the id in its path add to the limits' `link`.
 _LINK_BYTES = 90
 
 
-class Form(NamedTuple):
+class LayoutLimits(NamedTuple):
     """The kind of screen: how much it holds, and where `more` leads, with {} for a comment's id."""
 
     link: str
@@ -37,12 +37,12 @@ class Branch(NamedTuple):
     """
 
     parent_id: str
-    rows: Iterable[Row]
+    rows: Iterable[CommentRow]
     has_more: bool = False
 
 
 def lay_out(
-    branch: Branch, window: Window, form: Form, *, at_least: int = 0
+    branch: Branch, window: Window, limits: LayoutLimits, *, at_least: int = 0
 ) -> tuple[list[ThreadComment], str | None]:
     """The comments, and the link to the parent's further replies.
 
@@ -50,20 +50,20 @@ def lay_out(
     """
     sort = SORTS[window.sort]
     # Last first, which is how the stack below wants them.
-    replies: defaultdict[str, list[Row]] = defaultdict(list)
+    replies: defaultdict[str, list[CommentRow]] = defaultdict(list)
     for row in sorted(branch.rows, key=sort.key, reverse=not sort.descending):
         replies[row.parent_id].append(row)
 
     comments: list[ThreadComment] = []
-    last: dict[str, Row] = {}
+    last: dict[str, CommentRow] = {}
     placed: Counter[str] = Counter()
-    room = form.max_bytes
+    room = limits.max_bytes
     stack = replies[branch.parent_id].copy()
     while stack:
         row = stack.pop()
         comment = present(row)
         room -= len(msgspec.json.encode(comment)) + 1
-        room -= len(form.link) + _LINK_BYTES if row.replies else 0
+        room -= len(limits.link) + _LINK_BYTES if row.replies else 0
         if room < 0 and len(comments) >= at_least:
             break
         comments.append(comment)
@@ -73,7 +73,7 @@ def lay_out(
 
     def link(parent_id: str, levels: int) -> str:
         query = f"sort={window.sort}&after={write_cursor(last.get(parent_id))}&levels={levels}"
-        return f"{form.link.format(parent_id)}?{query}"
+        return f"{limits.link.format(parent_id)}?{query}"
 
     for comment in comments:
         if placed[comment.id] < comment.replies:

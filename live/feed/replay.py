@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 import msgspec
 
+from live.feed.messages import to_feed_comment
+from live.feed.picking import PER_SECOND, ShownComment, pick
 from live.ids import TIME_LENGTH, lowest_id
-from live.messages import make_card
 from live.models import MOMENT_SECONDS, LiveComment, Video
-from live.picking import PER_SECOND, Shown, pick
 from sites.models import State
 
 WINDOW_SECONDS = 10
@@ -33,25 +33,25 @@ class Hearts(msgspec.Struct):
     total: int
 
 
-class Window(msgspec.Struct):
+class ReplayWindow(msgspec.Struct):
     """`total` is the hearts before it begins."""
 
     start: int = msgspec.field(name="from")
     to: int
-    comments: list[Shown]
+    comments: list[ShownComment]
     total: int
     hearts: list[Hearts]
 
 
-def load_window(video: Video, start: int) -> Window:
+def load_window(video: Video, start: int) -> ReplayWindow:
     end = start + WINDOW_SECONDS
     if video.started_at is None:
-        return Window(start, end, [], 0, [])
+        return ReplayWindow(start, end, [], 0, [])
     comments = _load_comments(video.id, video.started_at, start, end)
-    return Window(start, end, comments, *_load_hearts(video, start, end))
+    return ReplayWindow(start, end, comments, *_load_hearts(video, start, end))
 
 
-def _load_comments(video_id: str, started: datetime, start: int, end: int) -> list[Shown]:
+def _load_comments(video_id: str, started: datetime, start: int, end: int) -> list[ShownComment]:
     first, last = (lowest_id(started + timedelta(seconds=second)) for second in (start, end))
     rows = LiveComment.objects.raw(
         _BEST,
@@ -62,7 +62,7 @@ def _load_comments(video_id: str, started: datetime, start: int, end: int) -> li
     times = {}
     for row in rows:
         times[row.id] = max(start, (row.created - started).total_seconds())
-        seconds[int(times[row.id])].append(make_card(row))
+        seconds[int(times[row.id])].append(to_feed_comment(row))
     return [
         card.show(at=round(times[card.id], 3))
         for _, cards in sorted(seconds.items())

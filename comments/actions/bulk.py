@@ -26,7 +26,7 @@ class NewComment:
     """`parent` is an earlier NewComment, the id of a stored comment, or None for the top level.
 
     `html` must have come from comments.markup. An `id` is kept if it is a free one of the page;
-    otherwise `graft` sets it.
+    otherwise `bulk_insert` sets it.
     """
 
     page_id: str
@@ -81,7 +81,7 @@ _UPDATE_PAGES = """
 
 @dataclass(slots=True)
 class _Node:
-    """A comment's place in the tree, and the replies that this graft gives it."""
+    """A comment's place in the tree, and the replies that this insert gives it."""
 
     page_id: str
     path: str
@@ -108,7 +108,7 @@ def create_pages(pages: Sequence[Page]) -> None:
 
 
 @transaction.atomic
-def graft(comments: Sequence[NewComment]) -> None:
+def bulk_insert(comments: Sequence[NewComment]) -> None:
     """Add comments, parents first, to pages that may have comments and be taking more."""
     if not comments:
         return
@@ -134,7 +134,7 @@ def graft(comments: Sequence[NewComment]) -> None:
         if has_appeared:
             tree.recount(page_id, parent_id, +1)
     _update(_UPDATE_PAGES, [(page.id, page.count, page.last_number) for page in pages.values()])
-    events.outdate(*pages)
+    events.invalidate(*pages)
 
 
 def _lock_pages(ids: set[str]) -> dict[str, Page]:

@@ -9,13 +9,13 @@ from redis import RedisError
 
 from core.concurrency.loops import per_loop, spawn
 from core.http.application import on_shutdown
-from live import counters
+from live.hearts import counters
 
 FLUSH_SECONDS = 0.1
 RETRY_SECONDS = 0.5
 
 
-class Tally:
+class HeartBuffer:
     def __init__(self) -> None:
         self._hearts: Counter[str] = Counter()
         self._writer = uuid4().hex
@@ -44,9 +44,9 @@ class Tally:
         self._flushing = None
 
 
-get_tally = per_loop(Tally)
+get_heart_buffer = per_loop(HeartBuffer)
 
 
 @on_shutdown
 async def _drain() -> None:
-    await get_tally().drain()
+    await get_heart_buffer().drain()

@@ -12,17 +12,19 @@ from core import metrics
 from core.concurrency import threads
 from core.concurrency.batches import Batcher
 from core.concurrency.loops import per_loop, spawn
+from core.hot import Request
+from core.ids import is_id
 from core.outages import OUTAGES
 from core.refusals import Missing, Refusal
 from live import queries
 from live.access import no_such_video
-from live.friends import Friends
-from live.ids import created_at
-from live.messages import News, group_of
-from live.pacing import Pacer
-from live.picking import PER_SECOND, Card, add_friends, pick
-from live.screen import Screen
-from live.watch import get_watch
+from live.feed.friends import Friends
+from live.feed.messages import FeedEvent, group_of
+from live.feed.pacing import Pacer
+from live.feed.picking import PER_SECOND, FeedComment, add_friends, pick
+from live.feed.reconciler import get_reconciler
+from live.feed.state import FeedState
+from live.ids import VIDEO_ID_LENGTH, created_at
 from realtime.frames import Frame
 from realtime.hub import Message
 from realtime.rooms import Room
@@ -36,14 +38,14 @@ LOOK_BACK_SECONDS = 10
 _get_friend_loader = per_loop(lambda: Batcher(queries.load_friends))
 
 
-class Feed(Room):
+class FeedRoom(Room):
     def __init__(self, video_id: str) -> None:
         super().__init__(group_of(video_id))
         self.video_id = video_id
         self._site_id = ""
         self._version = -1
         self._lacks_comments = False
-        self._screen = Screen()
+        self._state = FeedState()
         self._friends = Friends()
         self._pacer = Pacer()
         self._greeting: Frame | None = None
@@ -54,24 +56,24 @@ class Feed(Room):
     async def prepare(self) -> None:
         await self._reload()
         backlog, removed = await threads.run(queries.load_backlog, self.video_id)
-        self._screen.note_shown(backlog, to_all=True)
-        self._screen.remove(removed)
-        self._screen.changes.clear()  # The greeting says it all.
+        self._state.note_shown(backlog, to_all=True)
+        self._state.remove(removed)
+        self._state.changes.clear()  # The greeting says it all.
         self._tasks = [spawn(self._send_news()), spawn(self._stay_fresh())]
-        get_watch().add(self)
+        get_reconciler().add(self)
 
     def close(self) -> None:
         super().close()
-        get_watch().discard(self)
+        get_reconciler().discard(self)
         for task in self._tasks:
             task.cancel()
 
-    def hear(self, message: Message) -> None:
-        news = msgspec.convert(message, News)
-        self._screen.offer(news.comments)
-        self._screen.restore(news.restored)
-        self._screen.remove(news.removed)
-        self._screen.set_hearts(news.hearts)
+    def on_message(self, message: Message) -> None:
+        news = msgspec.convert(message, FeedEvent)
+        self._state.offer(news.comments)
+        self._state.restore(news.restored)
+        self._state.remove(news.removed)
+        self._state.set_hearts(news.hearts)
         if news.changed:
             self._greeting = None
             self._is_stale.set()
@@ -79,7 +81,7 @@ class Feed(Room):
 
     def add(self, viewer: Viewer) -> None:
         super().add(viewer)
-        self._greeting = self._greeting or Frame(self._screen.greet())
+        self._greeting = self._greeting or Frame(self._state.greet())
         viewer.write(self._greeting)
 
     def remove(self, viewer: Viewer) -> None:
@@ -99,7 +101,7 @@ class Feed(Room):
         """Catch up with the database, in case a message was lost."""
         if version != self._version:
             self._is_stale.set()
-        self._screen.set_hearts(hearts)
+        self._state.set_hearts(hearts)
         self._has_news.set()
 
     def look_for_comments(self) -> None:
@@ -108,7 +110,7 @@ class Feed(Room):
         self._is_stale.set()
 
     def set_audience(self, total: int) -> None:
-        self._screen.set_viewers(max(total, len(self.viewers)))
+        self._state.set_viewers(max(total, len(self.viewers)))
         self._has_news.set()
 
     async def _stay_fresh(self) -> None:
@@ -127,50 +129,50 @@ class Feed(Room):
         self._lacks_comments = False
         since = time.time() - LOOK_BACK_SECONDS
         cards, _ = await threads.run(queries.load_backlog, self.video_id)
-        self._screen.offer_missed(c for c in cards if created_at(c.id).timestamp() > since)
+        self._state.offer_missed(c for c in cards if created_at(c.id).timestamp() > since)
 
     async def _reload(self) -> None:
-        screen = self._screen
-        on_screen = {*screen.shown, *screen.waiting}
-        video, pinned, hidden = await threads.run(queries.load_standing, self.video_id, on_screen)
+        state = self._state
+        on_screen = {*state.shown, *state.waiting}
+        video, pinned, hidden = await threads.run(queries.load_feed_state, self.video_id, on_screen)
         details = msgspec.structs.asdict(queries.describe(video))
-        screen.set_hearts(details.pop("hearts"))
-        screen.set_details(details)
-        screen.set_pinned(pinned)
+        state.set_hearts(details.pop("hearts"))
+        state.set_details(details)
+        state.set_pinned(pinned)
         # After a newer message this list may name a comment since restored; a reload follows.
         if not self._is_stale.is_set():
-            screen.remove(hidden)
+            state.remove(hidden)
         self._site_id, self._version, self._greeting = video.site_id, video.version, None
         self._has_news.set()
 
     def _dismiss(self, refusal: Refusal) -> None:
-        self._screen.remove(list(self._screen.shown))
+        self._state.remove(list(self._state.shown))
         self._greeting = None
         for viewer in self.viewers:
             viewer.close(4000 + refusal.status)
 
     async def _send_news(self) -> None:
-        screen = self._screen
+        state = self._state
         while await self._has_news.wait():
-            if screen.waiting or screen.changes:
+            if state.waiting or state.changes:
                 await asyncio.sleep(GATHER_SECONDS)
-                waiting, viewers = len(screen.waiting), len(self.viewers)
+                waiting, viewers = len(state.waiting), len(self.viewers)
                 if delay := self._pacer.delay(time.monotonic(), waiting=waiting, viewers=viewers):
                     await asyncio.sleep(delay)
             self._has_news.clear()
-            if screen.waiting or screen.changes:
+            if state.waiting or state.changes:
                 self._tick()
 
     @metrics.TICK_SECONDS.time()
     def _tick(self) -> None:
-        screen = self._screen
-        cards, changes = list(screen.waiting.values()), screen.changes
-        screen.waiting, screen.changes, self._greeting = {}, {}, None
+        state = self._state
+        cards, changes = list(state.waiting.values()), state.changes
+        state.waiting, state.changes, self._greeting = {}, {}, None
         self._pacer.note_frame(time.monotonic(), len(cards))
         picked = pick(cards)
-        screen.note_shown(picked, to_all=True)
+        state.note_shown(picked, to_all=True)
 
-        def compose(chosen: list[Card], friends: Collection[Card] = ()) -> Frame:
+        def compose(chosen: list[FeedComment], friends: Collection[FeedComment] = ()) -> Frame:
             frame: dict[str, Any] = {}
             if chosen:
                 frame["comments"] = [card.show(friend=card in friends) for card in chosen]
@@ -180,11 +182,17 @@ class Feed(Room):
 
         groups = self._friends.match(cards)
         self.broadcast(compose(picked), self.viewers.difference(*groups.values()))
-        shown_to_some: set[Card] = set()
+        shown_to_some: set[FeedComment] = set()
         for friends, viewers in groups.items():
             chosen = add_friends(picked, friends) if len(cards) > PER_SECOND else picked
             shown_to_some.update(chosen)
             self.broadcast(compose(chosen, friends), viewers)
-        screen.note_shown(shown_to_some, to_all=False)
+        state.note_shown(shown_to_some, to_all=False)
         if picked:
             metrics.DELIVERY_SECONDS.observe(time.time() - created_at(picked[0].id).timestamp())
+
+
+async def find_room(request: Request, video: str) -> FeedRoom:
+    if not is_id(video, VIDEO_ID_LENGTH):
+        raise no_such_video()
+    return FeedRoom(video)

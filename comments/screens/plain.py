@@ -5,7 +5,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from comments.shapes import Screen, ThreadComment
+from comments.schemas import Screen, ThreadComment
 
 
 def render(screen: Screen) -> str:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import msgspec
 
+from live.feed.picking import FeedComment
 from live.models import LiveComment
-from live.picking import Card
 from realtime.publish import publish_on_commit
 from sites.models import Commenter, Provider
 
 
-class News(msgspec.Struct, omit_defaults=True):
-    comments: Sequence[Card] = ()
+class FeedEvent(msgspec.Struct, omit_defaults=True):
+    comments: Sequence[FeedComment] = ()
     # Comments that may have been shown and removed before.
-    restored: Sequence[Card] = ()
+    restored: Sequence[FeedComment] = ()
     removed: Sequence[str] = ()
     hearts: int = 0
     # The video's version has risen.
@@ -24,12 +24,12 @@ def group_of(video_id: str) -> str:
     return f"video.{video_id}"
 
 
-def announce(video_id: str, news: News) -> None:
+def announce(video_id: str, news: FeedEvent) -> None:
     publish_on_commit(group_of(video_id), msgspec.to_builtins(news))
 
 
-def make_card(comment: LiveComment, author: Commenter | None = None) -> Card:
-    return Card(
+def to_feed_comment(comment: LiveComment, author: Commenter | None = None) -> FeedComment:
+    return FeedComment(
         id=comment.id,
         user=comment.author_name,
         user_id=comment.author_id or "",

@@ -8,7 +8,7 @@ from msgspec import Struct
 ShownState = Literal["visible", "held", "deleted", "removed"]
 
 
-class Row(NamedTuple):
+class CommentRow(NamedTuple):
     """The columns that showing a comment takes. They never include the path."""
 
     id: str
@@ -55,7 +55,7 @@ class Screen(Struct, omit_defaults=True):
     ancestors: list[str] | None = None
 
 
-def present(row: Row) -> ThreadComment:
+def present(row: CommentRow) -> ThreadComment:
     """The comment for anyone: unless it is visible, a tombstone."""
     if row.state == "visible":
         return _present(row, "visible", Author(row.author_id, row.author_name, row.author_badge))
@@ -70,11 +70,11 @@ def present_in_private(comment: object) -> ThreadComment:
     return present(row)
 
 
-def to_row(comment: object) -> Row:
-    return Row._make(getattr(comment, column) for column in Row._fields)
+def to_row(comment: object) -> CommentRow:
+    return CommentRow._make(getattr(comment, column) for column in CommentRow._fields)
 
 
-def _present(row: Row, state: ShownState, author: Author | None) -> ThreadComment:
+def _present(row: CommentRow, state: ShownState, author: Author | None) -> ThreadComment:
     depth = row.depth - 1
     return ThreadComment(
         row.id,

@@ -1,0 +1,3 @@
+from comments.admin.pages import PageAdmin
+
+__all__ = ["PageAdmin"]

@@ -1,0 +1,1 @@
+"""The routes: DRF views, and hot handlers for the busiest."""

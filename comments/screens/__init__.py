@@ -1,0 +1,1 @@
+"""Reading threads: queries, layout and the cache."""

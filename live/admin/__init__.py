@@ -1,0 +1,3 @@
+from live.admin.videos import VideoAdmin
+
+__all__ = ["VideoAdmin"]

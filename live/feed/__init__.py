@@ -1,0 +1,1 @@
+"""What viewers are shown: rating, picking, pacing and replay."""
