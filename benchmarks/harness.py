@@ -16,8 +16,8 @@ import django
 import httpx
 import psutil
 
-from hubbub.runtime.environment import fill_environment
-from hubbub.runtime.folder import DataFolder
+from launcher.environment import fill_environment
+from launcher.folder import DataFolder
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED_DATA = ROOT.parent / "shared" / "data"

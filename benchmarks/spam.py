@@ -34,7 +34,8 @@ def read_videos(folder: Path) -> dict[str, Examples]:
 
 def teach(examples: Examples) -> Callable[[str], Any]:
     """The judge of a new site that has learned from these examples."""
-    from sites import actions, spam
+    from posting import spam
+    from sites import actions
 
     site = actions.create_site()
     spam.learn(site.name, examples)

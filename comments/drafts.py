@@ -5,7 +5,7 @@ import msgspec
 from comments import markup
 from core.refusals import BadInput
 from core.text import clean_text
-from sites.checks import Draft
+from posting.checks import Draft
 
 # Any comment fits on a screen, with room to spare.
 MAX_HTML_BYTES = 90_000

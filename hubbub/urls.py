@@ -1,5 +1,7 @@
 """Every address: hot routes, which are tried first, and Django's."""
 
+from importlib.util import find_spec
+
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
@@ -21,7 +23,7 @@ hot_routes = [
 ]
 
 urlpatterns = [
-    *(path("", include(f"{app}.urls")) for app in settings.HUBBUB_APPS),
+    *(path("", include(f"{app}.urls")) for app in settings.HUBBUB_APPS if find_spec(f"{app}.urls")),
     path("api/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path(
         "api/docs", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="docs"

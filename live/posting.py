@@ -20,9 +20,9 @@ from live.feed import rating
 from live.feed.messages import FeedEvent, announce, to_feed_comment
 from live.ids import new_comment_id
 from live.models import LiveComment, Video
+from posting.checks import Draft, Verdict, check_posts
 from sites import limits
 from sites.access import check_origin
-from sites.checks import Draft, Verdict, check_posts
 from sites.limits import Limit
 from sites.models import Commenter, Reason, State
 from sites.tokens import bad_token, get_commenters

@@ -12,8 +12,8 @@ from moderation import posts
 from moderation.links import person_url, queue_url
 from moderation.posts import AnyPost, join_key, key_of, place_of
 from moderation.reports import get_open_reports
+from posting.words import find_word
 from sites.models import Reason, State
-from sites.words import find_word
 
 MAX_COMPLAINTS = 5
 _HISTORY_WORDS = {

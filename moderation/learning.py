@@ -6,8 +6,8 @@ from heapq import merge
 
 from moderation import posts
 from moderation.models import Act, LogEntry, StaleFilter
+from posting.spam import MAX_EXAMPLES_PER_CLASS, learn
 from sites.models import Reason, State
-from sites.spam import MAX_EXAMPLES_PER_CLASS, learn
 
 SWEEP_SECONDS = 10
 

@@ -15,8 +15,8 @@ from moderation import posts
 from moderation.access import select_author
 from moderation.models import Act, LogEntry, Report
 from moderation.posts import AnyPost, Scope, join_key, key_of, split_key
+from sites.access import check_may_take_part
 from sites.addresses import ADDRESS_LIFETIME, hash_address
-from sites.checks import check_may_take_part
 from sites.limits import check_limit
 from sites.models import AddressHold, Commenter, Reason, State
 

@@ -10,7 +10,7 @@ from django.core.mail import get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models import Min
 
-from notifications.letters import write_letter
+from notifications.emails import write_email
 from notifications.models import Notice
 from sites.limits import Limit, use
 
@@ -38,15 +38,15 @@ def deliver(now: datetime, should_stop: Callable[[], bool]) -> None:
 
 def _send(notices: list[Notice], connection: BaseEmailBackend, now: datetime) -> datetime | None:
     """Return when to try again, if at all."""
-    letter = write_letter(notices)
-    if letter is None:
+    email = write_email(notices)
+    if email is None:
         return None
     key = f"letters:{notices[0].site_id}:{notices[0].recipient}"
     [wait] = use([Limit(key, MAILS_PER_WINDOW, WINDOW_SECONDS)])
     if wait:
         return now + timedelta(seconds=wait)
     try:
-        connection.send_messages([letter])
+        connection.send_messages([email])
     except SMTPRecipientsRefused as error:
         [(status, _)] = error.recipients.values()
         return now + RETRY_AFTER if status < 500 else None

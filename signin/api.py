@@ -10,8 +10,8 @@ from rest_framework.response import Response
 
 from core.http.api import ApiView
 from signin import codes
+from signin.session_api import SessionSerializer, start_session
 from sites.access import check_origin, get_site
-from sites.api import SessionSerializer, start_session
 
 
 class LanguageSerializer(serializers.Serializer[Any]):

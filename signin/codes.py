@@ -12,11 +12,11 @@ from django.core.cache import cache
 
 from core.refusals import BadInput, Forbidden, TooFast
 from signin.mail import check_may_mail, clean_email, refusing_mail_errors, write_mail
+from signin.sessions import check_name, sign_in
 from sites.access import get_staff_commenter
 from sites.addresses import hash_address
 from sites.limits import Limit, use
 from sites.models import Account, Commenter, Provider, Site
-from sites.sessions import check_name, sign_in
 
 TICKET = r"^[A-Za-z0-9_-]{7,64}$"
 CODE_DIGITS = 8

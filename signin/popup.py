@@ -21,13 +21,13 @@ from core.refusals import BadInput, Missing
 from signin import codes, providers
 from signin.codes import Identity
 from signin.providers import Query
+from signin.sessions import check_name
 from signin.staff_forms import LoginForm
 from sites.access import check_origin, get_site, get_staff_role
 from sites.addresses import hash_address
 from sites.limits import check_limit
 from sites.models import Account, Commenter, Provider, Site
 from sites.names import MAX_NAME_CHARACTERS
-from sites.sessions import check_name
 
 STAFF_WAY = "staff"
 POPUPS_PER_ADDRESS_MINUTE = 120

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, re_path
 
-from signin import api, popup, views
+from signin import api, popup, session_api, views
 from signin.staff import in_admin_look
 
 _STAFF_PAGES = [
@@ -27,6 +27,8 @@ _STAFF_PAGES = [
 ]
 
 urlpatterns = [
+    path("sessions", session_api.Sessions.as_view()),
+    path("sessions/current", session_api.CurrentSession.as_view()),
     path("sessions/email", api.EmailSessions.as_view()),
     path("sessions/code", api.CodeSessions.as_view()),
     path("signin", popup.popup, name="signin_popup"),

@@ -1,1 +1,1 @@
-"""Tenants and people: sites, staff, commenters, tokens, bans, and the check on every post."""
+"""Tenants and people: sites, staff, commenters, tokens, bans and limits."""

@@ -6,9 +6,9 @@ from django.db.models import QuerySet
 
 from core.db.sharding import update
 from core.refusals import Forbidden, Missing
-from sites.models import FOR_GOOD, Account, Badge, Commenter, Provider, Role, Site
+from sites.install_checks import record_widget_load
+from sites.models import FOR_GOOD, Account, Badge, Commenter, Provider, Role, Rules, Site
 from sites.names import tidy_name
-from sites.sightings import note_sighting
 
 STAFF = (Role.Kind.OWNER, Role.Kind.MODERATOR)
 OWNERS = (Role.Kind.OWNER,)
@@ -33,7 +33,7 @@ def no_such_site(name: str) -> Missing:
 def check_origin(site: Site, origin: str) -> None:
     """An empty origin is a server, or one of Hubbub's own pages."""
     if origin and origin not in site.origins:
-        note_sighting(site.name, "", origin)
+        record_widget_load(site.name, "", origin)
         raise Forbidden("wrong_origin", f"The site has not allowed comments from {origin[:300]}.")
 
 
@@ -46,6 +46,16 @@ def check_not_banned(commenter: Commenter) -> None:
     if commenter.is_banned and (until := commenter.banned_until):
         end = "" if until >= FOR_GOOD else f" until {until:%Y-%m-%d %H:%M} UTC"
         raise Forbidden("banned", f"You are banned from this site{end}.")
+
+
+def check_may_take_part(commenter: Commenter) -> None:
+    """The check for a post, a vote or a report."""
+    check_not_banned(commenter)
+    who = commenter.site.who_may_post
+    if who == Rules.Who.MEMBERS and commenter.is_guest:
+        raise Forbidden("sign_in_required", "Sign in to take part on this site.")
+    if who == Rules.Who.SSO and commenter.provider not in {Provider.SSO, Provider.ACCOUNT}:
+        raise Forbidden("sign_in_required", "Sign in with this site's own account to take part.")
 
 
 def check_moderates(commenter: Commenter, site_id: str) -> None:

@@ -11,7 +11,8 @@ import pytest
 from django.test import Client
 from django.utils.html import strip_tags
 
-from sites import bans, sessions, tokens
+from signin import sessions
+from sites import bans, tokens
 from sites.actions import create_site
 from sites.models import Account, Role
 

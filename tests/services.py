@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from hubbub.runtime.environment import fill_environment
-from hubbub.runtime.folder import DataFolder
-from hubbub.runtime.keeper import running
-from hubbub.runtime.services import Postgres
+from launcher.environment import fill_environment
+from launcher.folder import DataFolder
+from launcher.service_manager import running
+from launcher.services import Postgres
 
 
 @pytest.hookimpl(tryfirst=True)

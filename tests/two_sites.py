@@ -22,7 +22,8 @@ from moderation.posts import key_of
 from moderation.reports import report
 from notifications.links import make_link
 from notifications.models import Subscription, Watch
-from sites import bans, invitations, sessions, tokens
+from signin import sessions
+from sites import bans, invitations, tokens
 from sites.access import get_staff_commenter
 from sites.actions import create_site
 from sites.models import Account, Role

@@ -1,1 +1,1 @@
-"""Imports, exports, and the deletion of accounts and sites."""
+"""Imports, exports, and the deletion of sites."""

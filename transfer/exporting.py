@@ -14,7 +14,7 @@ from comments.models import Page, PageKey
 from core.iteration import BATCH_ROWS, batched
 from sites.models import Provider, Site
 from transfer import tables
-from transfer.records import stamp
+from transfer.readers.records import stamp
 
 Line = dict[str, Any]
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from core.ids import random_id
 from sites.models import Site
-from transfer.report import Report
+from transfer.importing.report import ImportReport
 
 
 def file_path(_job: "Job", _name: str) -> str:
@@ -58,8 +58,8 @@ class ImportJob(Job):
         return f"{self.file_name} into {self.site_id}"
 
     @property
-    def report(self) -> Report | None:
-        return msgspec.json.decode(self.result, type=Report) if self.result else None
+    def report(self) -> ImportReport | None:
+        return msgspec.json.decode(self.result, type=ImportReport) if self.result else None
 
 
 class ExportJob(Job):

@@ -2,11 +2,10 @@ import logging
 from datetime import timedelta
 
 from celery import shared_task
-from celery.schedules import crontab
 from django.apps import apps
 from kombu.exceptions import OperationalError
 
-from transfer import erasing, jobs, storage
+from transfer import jobs, storage
 from transfer.models import Job
 
 logger = logging.getLogger(__name__)
@@ -16,11 +15,6 @@ SCHEDULE = {
         "task": "transfer.tasks.tend_jobs",
         "schedule": timedelta(minutes=1),
         "options": {"expires": 60},
-    },
-    "forget-ended-bans": {
-        "task": "transfer.tasks.forget_ended_bans",
-        "schedule": crontab(hour=3, minute=17),
-        "options": {"expires": 3600},
     },
 }
 
@@ -35,11 +29,6 @@ def tend_jobs() -> None:
     for job in jobs.find_stalled():
         enqueue(job)
     storage.delete_old_files()
-
-
-@shared_task
-def forget_ended_bans() -> None:
-    erasing.forget_ended_bans()
 
 
 def enqueue(job: Job) -> None:

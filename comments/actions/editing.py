@@ -8,7 +8,7 @@ from comments.drafts import check_fits, render_draft
 from comments.models import Comment
 from comments.schemas import present, to_row
 from core.db.sharding import update
-from sites.checks import Draft, check_post
+from posting.checks import Draft, check_post
 from sites.models import Commenter, Reason, State
 
 

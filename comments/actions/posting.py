@@ -23,7 +23,7 @@ from comments.models import Comment
 from comments.schemas import present, to_row
 from core.db.sql import CLASHES, execute
 from core.refusals import BadInput, Refusal
-from sites.checks import Draft, Verdict, check_posts
+from posting.checks import Draft, Verdict, check_posts
 from sites.models import Commenter, Site, State
 
 REPEAT_WINDOW = timedelta(minutes=10)

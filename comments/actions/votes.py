@@ -7,8 +7,8 @@ from comments import events, tree
 from comments.models import Comment, Vote
 from core.db.sharding import update
 from core.refusals import Forbidden
+from sites.access import check_may_take_part
 from sites.addresses import hash_address
-from sites.checks import check_may_take_part
 from sites.limits import check_limit
 from sites.models import Commenter, State
 

@@ -20,8 +20,8 @@ from core.concurrency.batches import Batcher
 from core.hot import Request, Response, json_response
 from core.refusals import BadInput, Refusal
 from sites.access import check_belongs, check_origin, site_key
+from sites.install_checks import record_widget_load
 from sites.models import Commenter
-from sites.sightings import note_sighting
 from sites.tokens import bad_token, get_commenters
 
 MAX_COUNTS = 100
@@ -63,7 +63,7 @@ async def page_screen(request: Request) -> Response:
     origin = request.header(b"origin") or request.header(b"sec-fetch-site")
     if origin != entry.origin:
         entry.origin = origin
-        note_sighting(query.site_id, query.key, origin)
+        record_widget_load(query.site_id, query.key, origin)
     return entry.answer(request)
 
 

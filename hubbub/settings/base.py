@@ -7,7 +7,7 @@ from urllib.parse import SplitResult, urlsplit
 
 import django_stubs_ext
 
-from hubbub.runtime.environment import DEFAULT_PUBLIC_URL
+from hubbub import DEFAULT_PUBLIC_URL
 from hubbub.settings.variables import read, read_switch, read_text
 
 django_stubs_ext.monkeypatch()
@@ -47,17 +47,19 @@ FORCE_SCRIPT_NAME = URL_PREFIX or None
 HUBBUB_APPS = [
     "demo",
     "transfer",
+    "privacy",
     "notifications",
     "moderation",
     "signin",
     "live",
     "comments",
+    "posting",
     "sites",
 ]
 INSTALLED_APPS = [
     # It only replaces `runserver`, and loading Twisted costs every other process 20 MB.
     *(["daphne"] if "runserver" in sys.argv else []),
-    "hubbub",
+    "launcher",
     *HUBBUB_APPS,
     "unfold",
     "unfold.contrib.filters",

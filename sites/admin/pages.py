@@ -21,8 +21,8 @@ from sites import actions, invitations
 from sites.access import OWNERS
 from sites.admin.base import get_scoped_site
 from sites.forms import InvitationForm
+from sites.install_checks import PREVIEW_PAGE, get_widget_loads
 from sites.models import Site
-from sites.sightings import PREVIEW_PAGE, get_sightings
 from sites.snippets import comments_snippet
 
 TABS = (
@@ -76,12 +76,12 @@ class SetUpPage(SitePage):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         try:
-            sightings = get_sightings(self.site.name)
+            loads = get_widget_loads(self.site.name)
         except REDIS_OUTAGES:
-            sightings = None
+            loads = None
         return super().get_context_data(
             snippet=comments_snippet(self.site.name),
-            sightings=sightings,
+            loads=loads,
             allowed=[*self.site.origins, settings.PUBLIC_ORIGIN],
             is_plain_http=settings.PUBLIC_URL.startswith("http:"),
         )

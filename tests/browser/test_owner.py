@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from sites.sightings import get_sightings
+from sites.install_checks import get_widget_loads
 from tests.browser.widget.driver import Widget, element
 from tests.cast import PASSWORD, set_rules
 
@@ -38,7 +38,7 @@ def test_from_sign_up_to_a_moderator_at_work(new_page, host, news, post, setting
     article = host(f"<!doctype html>{copy(owner)}".encode())
     site = owner.url.split("/")[-3]
     reader.goto(article)
-    wait_for(lambda: get_sightings(site))
+    wait_for(lambda: get_widget_loads(site))
     owner.get_by_role("link", name="Check again").click()
     expect(owner.get_by_text(f"Refused on {host.origin}")).to_be_visible()
     owner.get_by_role("button", name="Allow").click()
@@ -69,7 +69,7 @@ def test_install_check_sees_a_page_on_hubbubs_own_origin_but_not_its_preview(
 
     page.evaluate("html => { document.body.innerHTML = html }", element(page="own"))
 
-    [seen] = wait_for(lambda: get_sightings("news.org"))
+    [seen] = wait_for(lambda: get_widget_loads("news.org"))
     assert (seen.origin, seen.page_key) == (server, "own")
     page.goto("/admin/sites/site/news.org/set-up/")
     expect(page.get_by_text(f"Working on {server}")).to_be_visible()

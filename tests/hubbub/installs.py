@@ -11,8 +11,8 @@ import psutil
 import psycopg
 
 from benchmarks.harness import ROOT, START_SECONDS, family, free_port
-from hubbub.runtime.folder import DataFolder
-from hubbub.runtime.services import Postgres
+from launcher.folder import DataFolder
+from launcher.services import Postgres
 from tests.conftest import wait_until
 
 

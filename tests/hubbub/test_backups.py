@@ -5,8 +5,8 @@ from django.core.management import CommandError, call_command
 from psycopg.errors import LockNotAvailable
 
 from core.db.citus import is_citus
-from hubbub.backups import writes_paused
-from hubbub.database import connect
+from launcher.backups import writes_paused
+from launcher.database import connect
 from tests.cast import as_object
 from tests.hubbub.visitors import Newsroom, Visitor
 

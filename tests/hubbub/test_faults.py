@@ -11,8 +11,8 @@ import pytest
 import redis
 
 from comments.markup import to_text
-from hubbub.runtime.folder import DataFolder
-from hubbub.runtime.services import Redis
+from launcher.folder import DataFolder
+from launcher.services import Redis
 from tests.cast import as_object
 from tests.hubbub.installs import is_gone, send
 from tests.hubbub.visitors import Chatters, Newsroom, Visitor, flood, insist, scrape

@@ -2,9 +2,9 @@ import logging
 
 import pytest
 
-from hubbub import checks
 from hubbub.logs import Formatter, Repeats
-from hubbub.runtime.console import StartError
+from launcher import checks
+from launcher.console import StartError
 from tests.hubbub.visitors import scrape
 
 

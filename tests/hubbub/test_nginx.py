@@ -11,10 +11,10 @@ import pytest
 import redis
 
 from benchmarks.harness import ROOT, free_port
-from hubbub.runtime.binaries import get_program
-from hubbub.runtime.folder import DataFolder
-from hubbub.runtime.keeper import running
-from hubbub.runtime.services import Postgres, Redis
+from launcher.binaries import get_program
+from launcher.folder import DataFolder
+from launcher.service_manager import running
+from launcher.services import Postgres, Redis
 from tests.cast import as_object
 from tests.hubbub.installs import Install
 from tests.hubbub.visitors import Newsroom, Visitor, check_signs_in, insist

@@ -13,7 +13,7 @@ def test_wheel_serves_outside_the_checkout(new_install, tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "installed")
     install = new_install(PYTHONPATH=str(tmp_path / "installed"))
-    install.program = [sys.executable, "-m", "hubbub"]
+    install.program = [sys.executable, "-m", "launcher"]
 
     up = install.up("--role=web", "--no-demo")
 

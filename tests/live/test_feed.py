@@ -161,7 +161,7 @@ def test_late_joiners_cost_no_query(ana, say, viewer, monkeypatch):
     first = viewer()
     say(ana, "Early")
     first.until_text("Early")
-    for name in ("load_backlog", "load_standing"):
+    for name in ("load_backlog", "load_feed_state"):
         monkeypatch.delattr(queries, name)
 
     assert backlog(viewer()) == ["Early"]

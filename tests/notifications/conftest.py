@@ -1,7 +1,7 @@
 import pytest
 
 from notifications.tasks import send_mail
-from sites import sessions
+from signin import sessions
 from tests.signin.mailbox import dead_port, mailbox  # noqa: F401
 
 

@@ -6,8 +6,8 @@ import signal
 import pytest
 import redis
 
-from hubbub.runtime.folder import DataFolder
-from hubbub.runtime.services import Redis
+from launcher.folder import DataFolder
+from launcher.services import Redis
 from realtime.hub import get_hub
 from realtime.publish import publish
 from tests.conftest import wait_until

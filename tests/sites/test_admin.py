@@ -3,8 +3,8 @@ from django.forms.models import model_to_dict
 from django.test import Client
 
 from sites.actions import create_site
+from sites.install_checks import record_widget_load
 from sites.models import Account, Invitation, Role, Site
-from sites.sightings import note_sighting
 
 SITES = "/admin/sites/site/"
 NEWCOMER = {"name": "Mo", "email": "Mo@Example.org", "password1": "q7!long-enough"}
@@ -80,7 +80,7 @@ def test_install_check_shows_sightings_and_allows_a_refused_origin(owner, anon, 
         body = {"site": "news.org", "name": "Gus"}
         return anon.post("/sessions", json=body, headers={"Origin": "https://staging.example"})
 
-    note_sighting("news.org", "news.org/<b>post", "https://news.org")
+    record_widget_load("news.org", "news.org/<b>post", "https://news.org")
     assert try_staging().status_code == 403
     wait_for(lambda: "Refused" in owner.get(f"{SITES}news.org/set-up/").text)
     assert "news.org/&lt;b&gt;post" in owner.get(f"{SITES}news.org/set-up/").text

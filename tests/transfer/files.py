@@ -6,7 +6,7 @@ from pathlib import Path
 
 from comments.models import Comment, PageKey
 from transfer.exporting import export_site
-from transfer.importing import import_file
+from transfer.importing.importer import import_file
 
 SAMPLES = Path(__file__).parent / "samples"
 LAUNCH = "https://news.org/launch"

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from core.refusals import BadInput
 from tests.transfer.files import disqus, entry, export, hubbub, load, sample, thread
 from tests.transfer.test_formats import NAMES, isso, zipped
-from transfer import files
+from transfer.readers import files
 
 
 def two_in_a_zip():

@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from comments.models import Comment
+from privacy.actions import forget_ended_bans
 from sites import bans
 from sites.models import Commenter, Site, Token
 from tests.transfer.files import export, load
 from tests.transfer.test_export import site_models
-from transfer import erasing, jobs
-from transfer.erasing import forget_ended_bans
+from transfer import deletion, jobs
 from transfer.models import DeletionJob, ExportJob, ImportJob
 
 
@@ -168,7 +168,7 @@ def test_a_site_takes_nothing_new_while_its_interrupted_deletion_waits(
         raise SystemExit
 
     with monkeypatch.context() as patch:
-        patch.setattr(erasing, "_purge", die)
+        patch.setattr(deletion, "_purge", die)
         with pytest.raises(SystemExit):
             delete_as(staff(news, "owner"))
 

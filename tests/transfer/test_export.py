@@ -18,8 +18,9 @@ from sites.models import Commenter, Site
 from tests.cast import as_object, set_rules
 from tests.transfer.conftest import page_of
 from tests.transfer.files import LAUNCH, export, hubbub, load, parse
-from transfer import restoring, tables
-from transfer.erasing import delete_site
+from transfer import tables
+from transfer.deletion import delete_site
+from transfer.importing import restoring
 
 NOT_EXPORTED = {
     "comments.PageKey": "in its page's line",

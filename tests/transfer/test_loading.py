@@ -13,7 +13,7 @@ from core.refusals import BadInput
 from sites.actions import create_site
 from sites.models import Commenter
 from tests.transfer.files import LAUNCH, content, disqus, entry, load, sample, thread
-from transfer import loading, plan
+from transfer.importing import loading, plan
 from transfer.locks import Busy
 
 _numbers = itertools.count()
@@ -72,17 +72,17 @@ def test_any_tangle_comes_in_whole_and_resumes_to_the_same_result(rows, batches)
     entries = [entry(key, None, *row) for key, row in enumerate(rows, 1)]
     data = disqus(thread(), thread(2, f"{LAUNCH}/2"), *entries)
     whole, resumed = (create_site(name=f"site-{next(_numbers)}") for _ in range(2))
-    graft, left = loading.graft, itertools.count(batches, -1)
+    bulk_insert, left = loading.bulk_insert, itertools.count(batches, -1)
 
     def dying_graft(comments):
-        graft(comments)
+        bulk_insert(comments)
         if next(left) == 0:
             raise Killed
 
     report = load(whole, data)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(loading, "BATCH_COMMENTS", 2)
-        patch.setattr(loading, "graft", dying_graft)
+        patch.setattr(loading, "bulk_insert", dying_graft)
         try:
             load(resumed, data)
         except Killed:

@@ -6,7 +6,7 @@ from comments.models import Page
 from core.refusals import BadInput
 from sites.actions import create_site
 from tests.transfer.files import LAUNCH, disqus, entry, export, load, sample, thread
-from transfer.prefixes import Prefixes, parse_pairs
+from transfer.importing.prefixes import Prefixes, parse_pairs
 
 OLD = "http://localhost:4000"
 MOVED = [(OLD, "https://news.org")]

@@ -7,7 +7,7 @@ from django.db.models import Max
 from comments.models import Comment, Page
 from sites.actions import create_site
 from tests.transfer.files import export, load
-from transfer.erasing import delete_site
+from transfer.deletion import delete_site
 
 
 def test_real_exports_match_their_counts_show_and_round_trip(shared_data, read):

@@ -5,10 +5,10 @@ from django.core.files.uploadedfile import UploadedFile
 from unfold.widgets import UnfoldAdminTextareaWidget
 
 from core.refusals import BadInput
-from transfer.files import open_source
+from transfer.importing.prefixes import parse_pairs
 from transfer.models import ImportJob
-from transfer.prefixes import parse_pairs
 from transfer.readers import get_format
+from transfer.readers.files import open_source
 
 
 class PrefixesField(forms.CharField):

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from core.refusals import BadInput
-from transfer.files import Source
 from transfer.readers import commento, disqus, hubbub, isso, remark42, wordpress
+from transfer.readers.files import Source
 from transfer.readers.jsonstream import read_first_keys
-from transfer.records import Record
+from transfer.readers.records import Record
 
 
 class Format(NamedTuple):

@@ -7,9 +7,16 @@ from msgspec import Struct
 
 from core.refusals import BadInput
 from sites.models import FOR_GOOD
-from transfer.files import Source
+from transfer.readers.files import Source
 from transfer.readers.jsonstream import read_members, shape
-from transfer.records import Author, Comment, Markup, Page, Record, parse_time
+from transfer.readers.records import (
+    Markup,
+    Record,
+    SourceAuthor,
+    SourceComment,
+    SourcePage,
+    parse_time,
+)
 
 STATES = {"approved": "visible", "flagged": "spam"}
 NOBODY = {"", "anonymous", "00000000-0000-0000-0000-000000000000", "0" * 64}
@@ -78,18 +85,18 @@ def read(source: Source) -> Iterator[Record]:
             yield _read_commenter(shape(value, Commenter, where))
         elif name == "pages":
             page = shape(value, PageV3, where)
-            yield Page(key=page.id, url=page.path, title=page.title, closed=page.is_readonly)
+            yield SourcePage(key=page.id, url=page.path, title=page.title, closed=page.is_readonly)
         elif name == "comments" and "pageId" in value:
             yield _read_v3(shape(value, CommentV3, where))
         elif name == "comments":
             yield from _read_v1(shape(value, CommentV1, where))
 
 
-def _read_commenter(commenter: Commenter) -> Author:
+def _read_commenter(commenter: Commenter) -> SourceAuthor:
     """A domain keeps a person out by making them read-only: neither commenter nor moderator."""
     key = commenter.id or commenter.commenter_hex
     may_post = commenter.is_commenter or commenter.is_moderator or key in NOBODY
-    return Author(
+    return SourceAuthor(
         key=key,
         name=commenter.name,
         badge="moderator" if commenter.is_moderator else "",
@@ -103,8 +110,8 @@ def _read_v1(row: CommentV1) -> Iterator[Record]:
         url = (f"https://{host}" if host else "") + "/" + url.removeprefix("/")
     # Commento's export leaves the flag false: only the text that it puts in shows a deletion.
     is_deleted = row.deleted or row.markdown == "[deleted]"
-    yield Page(key=url, url=url)
-    yield Comment(
+    yield SourcePage(key=url, url=url)
+    yield SourceComment(
         key=f"commento:{row.comment_hex}",
         source_id=f"commento:{row.comment_hex}",
         page=url,
@@ -119,14 +126,14 @@ def _read_v1(row: CommentV1) -> Iterator[Record]:
     )
 
 
-def _read_v3(row: CommentV3) -> Comment:
+def _read_v3(row: CommentV3) -> SourceComment:
     if row.is_deleted:
         state = "deleted"
     elif row.is_pending:
         state = "held"
     else:
         state = "visible" if row.is_approved else "removed"
-    return Comment(
+    return SourceComment(
         key=f"commento:{row.id}",
         source_id=f"commento:{row.id}",
         page=row.page_id,

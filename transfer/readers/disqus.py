@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from hashlib import sha256
 from html import unescape
 
-from transfer.files import Source
+from transfer.readers.files import Source
+from transfer.readers.records import Note, Record, SourceComment, SourcePage, parse_time
 from transfer.readers.xmlstream import Element, discard, get_name, is_true, read_elements
-from transfer.records import Comment, Note, Page, Record, parse_time
 
 ID = "{http://disqus.com/disqus-internals}id"
 
@@ -25,7 +25,7 @@ def read(source: Source) -> Iterator[Record]:
 def _read_thread(element: Element) -> Iterator[Record]:
     fields = _read_fields(element)
     deleted = is_true(fields.get("isDeleted"))
-    page = Page(
+    page = SourcePage(
         key=element.get(ID, ""),
         url=fields.get("link", ""),
         identifier=fields.get("id", ""),
@@ -37,7 +37,7 @@ def _read_thread(element: Element) -> Iterator[Record]:
         yield Note(page.url, "The thread was deleted in Disqus; its comments come in, closed")
 
 
-def _read_post(element: Element) -> Comment:
+def _read_post(element: Element) -> SourceComment:
     fields = _read_fields(element)
     body, created = fields.get("message", ""), fields.get("createdAt", "")
     page, name = fields.get("thread", ""), fields.get("name", "")
@@ -48,7 +48,7 @@ def _read_post(element: Element) -> Comment:
         state = "spam"
     else:
         state = "visible" if is_true(fields.get("isApproved", "true")) else "held"
-    return Comment(
+    return SourceComment(
         key=f"disqus:{key}",
         source_id=f"disqus:{key}",
         page=page,

@@ -20,9 +20,16 @@ from core.text import clean_text
 from sites.names import tidy_name
 from sites.origins import clean_origins
 from transfer import tables
-from transfer.files import Source, cut_short
+from transfer.readers.files import Source, cut_short
 from transfer.readers.jsonstream import read_lines, shape
-from transfer.records import Comment, Page, Record, Row, is_storable, stamp
+from transfer.readers.records import (
+    ExportLine,
+    Record,
+    SourceComment,
+    SourcePage,
+    is_storable,
+    stamp,
+)
 
 _TABLES = {table.kind: table for table in tables.TABLES}
 _LIMITS = {MinValueValidator: "ge", MaxValueValidator: "le", MaxLengthValidator: "max_length"}
@@ -58,12 +65,12 @@ def _read_line(line: dict[str, Any], where: str) -> Record:
         cause = error.messages[0] if isinstance(error, ValidationError) else error.detail
         raise BadInput("bad_record", f"The record at {where} is not valid: {cause}") from error
     if table is tables.PAGE:
-        return Page(key=fields["id"], **fields)
-    return _read_comment(fields) if table is tables.COMMENT else Row(table.kind, fields)
+        return SourcePage(key=fields["id"], **fields)
+    return _read_comment(fields) if table is tables.COMMENT else ExportLine(table.kind, fields)
 
 
-def _read_comment(fields: dict[str, Any]) -> Comment:
-    return Comment(
+def _read_comment(fields: dict[str, Any]) -> SourceComment:
+    return SourceComment(
         key=fields["id"],
         source_id=fields["source_id"] or stamp("hubbub", fields["id"], fields["created"]),
         parent=fields["parent"] or "",

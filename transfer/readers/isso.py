@@ -12,8 +12,8 @@ from typing import TypeVar
 from msgspec import Struct, convert
 
 from core.refusals import BadInput
-from transfer.files import CHUNK_BYTES, MAX_RECORD_BYTES, Source
-from transfer.records import Comment, Markup, Page, Record, stamp
+from transfer.readers.files import CHUNK_BYTES, MAX_RECORD_BYTES, Source
+from transfer.readers.records import Markup, Record, SourceComment, SourcePage, stamp
 
 STATES = {1: "visible", 4: "deleted"}
 Row = TypeVar("Row", bound=Struct)
@@ -71,16 +71,16 @@ def _read_table(database: sqlite3.Connection, table: str, kind: type[Row]) -> It
         yield convert({name: value for name, value in fields if value is not None}, kind)
 
 
-def _read_thread(thread: IssoThread) -> Page:
+def _read_thread(thread: IssoThread) -> SourcePage:
     if thread.uri.startswith("/"):
         path = "/" + thread.uri.lstrip("/")  # Two slashes would make a host of its first part.
-        return Page(key=str(thread.id), url=path, title=thread.title)
-    return Page(key=str(thread.id), identifier=thread.uri, title=thread.title)
+        return SourcePage(key=str(thread.id), url=path, title=thread.title)
+    return SourcePage(key=str(thread.id), identifier=thread.uri, title=thread.title)
 
 
-def _read_comment(row: IssoComment) -> Comment:
+def _read_comment(row: IssoComment) -> SourceComment:
     created = datetime.fromtimestamp(row.created, UTC) if row.created else None
-    return Comment(
+    return SourceComment(
         key=str(row.id),
         source_id=stamp("isso", str(row.id), created),
         page=str(row.tid),

@@ -11,7 +11,7 @@ import ijson
 import msgspec
 
 from core.refusals import BadInput
-from transfer.files import CHUNK_BYTES, Source, cut_short
+from transfer.readers.files import CHUNK_BYTES, Source, cut_short
 
 Shape = TypeVar("Shape")
 

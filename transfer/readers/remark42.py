@@ -7,9 +7,16 @@ from typing import Any
 from msgspec import Struct, field
 
 from sites.models import FOR_GOOD
-from transfer.files import Source
+from transfer.readers.files import Source
 from transfer.readers.jsonstream import read_lines, shape
-from transfer.records import Author, Comment, Markup, Page, Record, parse_time
+from transfer.readers.records import (
+    Markup,
+    Record,
+    SourceAuthor,
+    SourceComment,
+    SourcePage,
+    parse_time,
+)
 
 
 class Block(Struct):
@@ -60,16 +67,16 @@ def read(source: Source) -> Iterator[Record]:
 
 def _read_header(header: Header) -> Iterator[Record]:
     for post in header.posts:
-        yield Page(key=post.url, url=post.url, closed=post.read_only)
+        yield SourcePage(key=post.url, url=post.url, closed=post.read_only)
     for user in header.users:
         until = (parse_time(user.blocked.until) or FOR_GOOD) if user.blocked.status else None
-        yield Author(key=user.id, banned_until=until, trusted=user.verified)
+        yield SourceAuthor(key=user.id, banned_until=until, trusted=user.verified)
 
 
 def _read_remark(remark: Remark) -> Iterator[Record]:
     url = remark.locator.url
-    yield Page(key=url, url=url, title=unescape(remark.title))
-    yield Comment(
+    yield SourcePage(key=url, url=url, title=unescape(remark.title))
+    yield SourceComment(
         key=f"remark42:{remark.id}",
         source_id=f"remark42:{remark.id}",
         page=url,

@@ -6,9 +6,17 @@ from html import unescape
 
 from django.utils.html import linebreaks
 
-from transfer.files import Source
+from transfer.readers.files import Source
+from transfer.readers.records import (
+    Note,
+    Record,
+    Skip,
+    SourceComment,
+    SourcePage,
+    parse_time,
+    stamp,
+)
 from transfer.readers.xmlstream import Element, discard, get_name, read_elements
-from transfer.records import Comment, Note, Page, Record, Skip, parse_time, stamp
 
 STATES = {"1": "visible", "spam": "spam", "trash": "deleted", "post-trashed": "deleted"}
 # Plugins keep other things among the comments, some private, such as a shop's order notes.
@@ -46,7 +54,7 @@ def read(source: Source) -> Iterator[Record]:
 
 
 def _read_item(fields: dict[str, str], key: str) -> Iterator[Record]:
-    page = Page(
+    page = SourcePage(
         key=key,
         url=fields.get("link", ""),
         identifier=fields.get("thread_identifier", ""),
@@ -58,7 +66,7 @@ def _read_item(fields: dict[str, str], key: str) -> Iterator[Record]:
         yield Note(page.url, "The post is not public, but anyone with its URL can read comments")
 
 
-def _read_comment(fields: dict[str, str], page: str, position: str) -> Comment | Skip:
+def _read_comment(fields: dict[str, str], page: str, position: str) -> SourceComment | Skip:
     key = fields.get("comment_id") or position
     if (kind := fields.get("comment_type", "").lower()) not in PUBLIC_TYPES:
         is_ping = kind in {"pingback", "trackback"}
@@ -68,7 +76,7 @@ def _read_comment(fields: dict[str, str], page: str, position: str) -> Comment |
     )
     parent, user = fields.get("comment_parent", ""), fields.get("comment_user_id", "")
     name = unescape(fields.get("comment_author", ""))
-    return Comment(
+    return SourceComment(
         key=key,
         source_id=stamp("wordpress", key, created),
         page=page,

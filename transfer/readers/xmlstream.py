@@ -6,8 +6,8 @@ from functools import lru_cache
 from lxml import etree
 
 from core.refusals import BadInput
-from transfer.files import CHUNK_BYTES, Source
-from transfer.report import one_line
+from transfer.importing.report import one_line
+from transfer.readers.files import CHUNK_BYTES, Source
 
 Element = etree._Element
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))

@@ -9,7 +9,7 @@ from core import commands
 from core.refusals import BadInput
 from sites.access import get_site
 from transfer.exporting import export_site
-from transfer.report import say_counts
+from transfer.importing.report import say_counts
 
 
 class Command(commands.Command):

@@ -9,8 +9,8 @@ from tqdm import tqdm
 from core import commands
 from core.refusals import BadInput
 from sites.access import get_site
-from transfer.importing import import_file
-from transfer.prefixes import parse_pairs
+from transfer.importing.importer import import_file
+from transfer.importing.prefixes import parse_pairs
 
 
 class Command(commands.Command):

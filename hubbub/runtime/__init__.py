@@ -1,1 +1,0 @@
-"""What runs before and around Django: the data folder, its services and the processes of `up`."""

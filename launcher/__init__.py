@@ -1,0 +1,1 @@
+"""The `hubbub` command: the data folder, its services, the processes of `up`, and backups."""

@@ -1,0 +1,1 @@
+"""Turning a reader's records into a site's pages and comments."""
