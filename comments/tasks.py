@@ -1,20 +1,10 @@
 """Forgetting guests' addresses."""
 
-from datetime import timedelta
-
 from celery import shared_task
 from django.utils import timezone
 
 from comments.models import Vote
 from sites.addresses import ADDRESS_LIFETIME
-
-SCHEDULE = {
-    "forget-voters-addresses": {
-        "task": "comments.tasks.forget_addresses",
-        "schedule": timedelta(hours=1),
-        "options": {"expires": 3600},
-    }
-}
 
 
 @shared_task

@@ -1,4 +1,4 @@
-"""The beat of a show. A late tick expires, since the next one does the same work."""
+"""The periodic work of a show."""
 
 from datetime import timedelta
 
@@ -13,18 +13,6 @@ from live.models import MOMENT_SECONDS, Moment, Video
 
 # A comment is dated before it is committed, so the newest are left to the next count.
 COMMIT_TIME = timedelta(seconds=0.5)
-
-
-def _every(seconds: int, task: str) -> dict[str, object]:
-    options = {"queue": "ticks", "expires": 2 * seconds}
-    return {"task": f"live.tasks.{task}", "schedule": seconds, "options": options}
-
-
-SCHEDULE = {
-    "store-hearts": _every(1, "store_hearts"),
-    "record-moments": _every(MOMENT_SECONDS, "record_moments"),
-    "start-due-videos": _every(5, "start_due_videos"),
-}
 
 
 @shared_task

@@ -1,6 +1,5 @@
 import logging
 import time
-from datetime import timedelta
 
 from celery import shared_task
 from django.conf import settings
@@ -13,23 +12,9 @@ from notifications.sweep import sweep_comments, sweep_live
 
 logger = logging.getLogger(__name__)
 
-EVERY_SECONDS = 5
 WORK_SECONDS = 20
 # Past the work and a slow last mail; and all that is lost if a worker dies holding the lock.
 LOCK_SECONDS = 120
-
-SCHEDULE = {
-    "send-mail": {
-        "task": "notifications.tasks.send_mail",
-        "schedule": EVERY_SECONDS,
-        "options": {"expires": EVERY_SECONDS},
-    },
-    "forget-notices": {
-        "task": "notifications.tasks.forget_notices",
-        "schedule": timedelta(hours=1),
-        "options": {"expires": 3600},
-    },
-}
 
 
 @shared_task

@@ -1,21 +1,11 @@
 """Forgetting what has run out."""
 
-from datetime import timedelta
-
 from celery import shared_task
 from django.core.management import call_command
 from django.utils import timezone
 
 from sites.addresses import ADDRESS_LIFETIME
 from sites.models import AddressHold, Commenter, Invitation, Token
-
-SCHEDULE = {
-    "forget-expired": {
-        "task": "sites.tasks.forget_expired",
-        "schedule": timedelta(hours=1),
-        "options": {"expires": 3600},
-    }
-}
 
 
 @shared_task

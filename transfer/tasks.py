@@ -1,5 +1,4 @@
 import logging
-from datetime import timedelta
 
 from celery import shared_task
 from django.apps import apps
@@ -9,14 +8,6 @@ from transfer import jobs, storage
 from transfer.models import Job
 
 logger = logging.getLogger(__name__)
-
-SCHEDULE = {
-    "tend-transfer-jobs": {
-        "task": "transfer.tasks.tend_jobs",
-        "schedule": timedelta(minutes=1),
-        "options": {"expires": 60},
-    },
-}
 
 
 @shared_task
