@@ -5,11 +5,12 @@ from typing import Any, TypeVar
 
 from django.http import Http404
 from rest_framework import exceptions, serializers, views
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.hot import CORS
 from core.http.formats import AlwaysJson
-from core.http.headers import bearer_token, foreign_origin
+from core.http.headers import foreign_origin
 from core.outages import OUTAGES, refuse_outage
 from core.refusals import BadInput, Refusal
 
@@ -23,14 +24,15 @@ class ApiView(views.APIView):
     def default_response_headers(self) -> dict[str, str]:
         return {**super().default_response_headers, **CORS, "Cache-Control": "no-store"}
 
-    @property
-    def token(self) -> str:
-        return bearer_token(self.request.META.get("HTTP_AUTHORIZATION", ""))
+    def perform_authentication(self, request: Request) -> None:
+        """A wrong method is refused first, whoever asks."""
+        if request.method not in self.allowed_methods:
+            self.http_method_not_allowed(request)
+        super().perform_authentication(request)
 
     @property
     def origin(self) -> str:
-        meta = self.request.META
-        return foreign_origin(meta.get("HTTP_ORIGIN", ""), meta.get("HTTP_HOST", ""))
+        return get_origin(self.request)
 
     @property
     def address(self) -> str:
@@ -41,6 +43,10 @@ class ApiView(views.APIView):
 
     def read_query(self, shape: type[S]) -> dict[str, Any]:
         return _validate(shape(data=self.request.query_params))
+
+
+def get_origin(request: Request) -> str:
+    return foreign_origin(request.META.get("HTTP_ORIGIN", ""), request.META.get("HTTP_HOST", ""))
 
 
 def handle_exception(error: Exception, _context: Mapping[str, Any]) -> Response | None:

@@ -21,7 +21,6 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/",
     "SWAGGER_UI_DIST": "SIDECAR",
-    "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
     "POSTPROCESSING_HOOKS": [
         "hubbub.openapi.add_summaries",
         "hubbub.openapi.add_hot_routes",
