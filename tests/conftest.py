@@ -50,7 +50,7 @@ def wait_for():
 
 
 @pytest.fixture(scope="session")
-def django_db_setup(django_test_environment, django_db_blocker):
+def django_db_setup(embedded_services, django_test_environment, django_db_blocker):
     """Replaces pytest-django's own: the server's threads must see what a test has written."""
     with django_db_blocker.unblock():
         if citus.is_citus():
