@@ -48,6 +48,8 @@ export default function accountBar(session, root, signal) {
   );
   /** @type {Promise<boolean> | undefined} */
   let signingIn;
+  /** The name when the reader last asked to sign in. What they type later may be half a name. */
+  let offered = "";
 
   /** @param {string} message */
   function report(message) {
@@ -80,14 +82,15 @@ export default function accountBar(session, root, signal) {
     const [[t, explain]] = await Promise.all([words, waysKnown, session.ready]);
     if (session.user) return true;
     if (!ways.guests) await openDialog();
+    else if (offered) await session.signIn(offered).catch((error) => report(explain(error)));
     else if (!field.value.trim()) report(t("nameMissing"));
-    else await session.signIn(field.value).catch((error) => report(explain(error)));
     if (!session.user) field.focus();
     return !!session.user;
   }
 
   /** A double click on Send makes one guest. */
   function ensureSignedIn() {
+    offered = field.value.trim();
     return (signingIn ??= signIn().finally(() => (signingIn = undefined)));
   }
 

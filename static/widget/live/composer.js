@@ -13,7 +13,6 @@ export class Composer {
   #failed = { text: "", key: "" };
   #waitUntil = 0;
   #countdown = 0;
-  #signingIn = false;
   /** @type {Promise<HTMLElement & {ensureSignedIn(): Promise<boolean>}> | undefined} */
   #bar;
 
@@ -99,7 +98,7 @@ export class Composer {
   /** Sign the viewer in, or show them what that still needs. */
   async ensureSignedIn() {
     const { session } = this.context;
-    await session.ready;
+    if (session.user) await session.ready; // The host may be about to sign them out.
     return !!session.user || (await this.#account()).ensureSignedIn();
   }
 
@@ -127,13 +126,14 @@ export class Composer {
   /** @param {Event} event */
   async #submit(event) {
     event.preventDefault();
-    if (this.button.ariaDisabled == "true" || this.#signingIn) return;
-    this.#signingIn = true;
-    const signedIn = await this.ensureSignedIn().finally(() => (this.#signingIn = false));
+    if (this.button.ariaDisabled == "true") return;
+    const typed = this.input.value;
+    const signedIn = await this.ensureSignedIn();
     const { user } = this.context.session;
-    if (!signedIn || !user) return;
-    const text = this.input.value.trim();
-    this.input.value = "";
+    // Meanwhile the viewer may have typed on or changed the text, or a second click has sent it.
+    if (!signedIn || !user || !this.input.value.startsWith(typed)) return;
+    const text = typed.trim();
+    this.input.value = this.input.value.slice(typed.length).trimStart();
     this.input.focus();
     fill(this.message);
     const sending = this.#send(text, user).finally(() => {

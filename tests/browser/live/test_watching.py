@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -30,6 +31,48 @@ def test_a_guest_posts_on_the_viewers_page_and_text_stays_text(page, video, say,
     expect(page.locator(".line .badge")).to_have_text(["Mod", "guest", "Mod"])
     expect(page.locator(".named .text")).to_have_text(["Hello, @gus!"])
     axe(page)
+
+
+@pytest.fixture
+def slow_site(page, video, wait_for):
+    """Opens a show, and holds back the site's ways to sign in until it is called."""
+    requests = []
+    page.route("**/sites/*", into(requests))
+    page.goto(f"/live/{video.id}")
+
+    def answer():
+        with page.expect_request_finished(lambda request: "/sites/" in request.url):
+            wait_for(lambda: page.evaluate("true") and requests)[0].continue_()
+
+    return answer
+
+
+def test_a_name_that_is_still_being_typed_signs_nobody_in(page, slow_site):
+    name = page.locator(".account input")
+    send(page, "Mine")
+    name.fill("G")
+    page.get_by_label("Your comment").focus()
+
+    slow_site()
+
+    expect(name).to_be_focused()
+    assert not Commenter.objects.exists()
+    name.fill("Gus")
+    page.get_by_role("button", name="Send", exact=True).click()
+    expect(page.locator(".line:not(.sending)")).to_contain_text("Gus")
+
+
+def test_a_send_that_waits_for_sign_in_takes_what_was_typed_by_then(page, slow_site):
+    send(page, "Mine")
+    page.locator(".account input").fill("Gus")
+    page.get_by_role("button", name="Send", exact=True).dblclick()
+    page.get_by_label("Your comment").fill("Mine and the ne")
+
+    slow_site()
+
+    expect(page.locator(".line:not(.sending) .text")).to_have_text(["Mine"])
+    expect(page.get_by_label("Your comment")).to_have_value("and the ne")
+    assert [commenter.name for commenter in Commenter.objects.all()] == ["Gus"]
 
 
 def test_a_guest_deletes_their_account_from_a_show_served_under_a_prefix(
