@@ -6,15 +6,16 @@ from contextvars import ContextVar
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
-from django.db import models, transaction
+from django.db import models
 from django.db.models import F, Q
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Left, Right
 from django.utils import timezone
-from treebeard.mp_tree import MP_Node, MP_NodeManager
+from treebeard.mp_tree import MP_Node
 
 from comments.ids import COMMENT_ID_LENGTH, PAGE_ID_LENGTH
 from core.db.sharding import IdField, SplitKey, UnconstrainedForeignKey
+from core.internals.treebeard import AppendOnlyTreeManager, make_child_path
 from sites.models import Commenter, Post, Site, State
 
 MAX_DEPTH = 12_000
@@ -96,14 +97,11 @@ def page_scope(page_id: str) -> Iterator[None]:
         _scope.reset(token)
 
 
-class CommentManager(MP_NodeManager, models.Manager["Comment"]):  # type: ignore[misc]
+class CommentManager(AppendOnlyTreeManager, models.Manager["Comment"]):
     """A plain manager without the hidden roots; inside `page_scope`, that page's whole tree.
 
     The queryset is Django's own: treebeard's deletes by path, and so across pages.
     """
-
-    # Treebeard's own, less its savepoint: two more round trips under the page's lock.
-    add_child = transaction.atomic(savepoint=False)(MP_NodeManager.add_child.__wrapped__)
 
     def get_queryset(self) -> models.QuerySet["Comment"]:
         rows = models.QuerySet["Comment"](self.model, using=self._db)
@@ -112,16 +110,9 @@ class CommentManager(MP_NodeManager, models.Manager["Comment"]):  # type: ignore
             return rows.filter(parent__isnull=False)
         return rows.filter(page_id=page_id).only("path", "depth", "numchild")
 
-    @property
-    def tree_model(self) -> Any:
-        """Each of treebeard's queries starts from here."""
+    def check_scope(self) -> None:
         if _scope.get() is None:
             raise RuntimeError("Tree methods work only inside page_scope().")
-        return self.model
-
-    def get_last_child(self, node: "Comment") -> "Comment":
-        """Only its path, which needs no query: rows never leave a tree, so steps have no holes."""
-        return Comment(path=child_path(node.path, node.numchild))
 
 
 def _replies_index(name: str, *first: Combinable) -> models.Index:
@@ -225,8 +216,7 @@ class Comment(Post, MP_Node):  # type: ignore[misc]
 
 
 def child_path(parent_path: str, step: int) -> str:
-    path: str = Comment._get_path(parent_path, len(parent_path) // STEP_LENGTH + 1, step)
-    return path
+    return make_child_path(Comment, parent_path, step)
 
 
 class Vote(models.Model):

@@ -1,26 +1,21 @@
 """The one place where the content security policy is loosened."""
 
-from collections.abc import Callable
-
 from csp.constants import SELF, UNSAFE_EVAL, UNSAFE_INLINE
-from csp.decorators import csp_update
+from csp.middleware import CSPMiddleware, PolicyParts
 from django.http import HttpRequest, HttpResponseBase
-
-View = Callable[[HttpRequest], HttpResponseBase]
 
 STAFF_PATHS = ("/admin/", "/accounts/")
 
 
-def staff_policy(get_response: View) -> View:
+class PolicyMiddleware(CSPMiddleware):
     """Unfold's pages run on Alpine, which compiles attributes. Inline scripts stay forbidden."""
 
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        response = get_response(request)
-        if request.path_info.startswith(STAFF_PATHS):
-            additions = dict(getattr(response, "_csp_update", {}))
+    def get_policy_parts(
+        self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False
+    ) -> PolicyParts:
+        parts = super().get_policy_parts(request, response, report_only)
+        if request.path_info.startswith(STAFF_PATHS) and not report_only:
+            parts.update = additions = dict(parts.update or {})
             for directive, source in (("script-src", UNSAFE_EVAL), ("style-src", UNSAFE_INLINE)):
                 additions[directive] = [SELF, source, *additions.get(directive, ())]
-            csp_update(additions)(lambda _: response)(request)
-        return response
-
-    return middleware
+        return parts

@@ -80,7 +80,7 @@ def run_celery(job: str) -> None:
     warnings.simplefilter("ignore", SecurityWarning)  # About root and pickle, which we refuse.
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would load the whole admin into each worker.
     app = import_module("hubbub.celery").app
-    app.conf.worker_consumer = "launcher.consumer:Consumer"
+    app.conf.worker_consumer = "core.internals.celery:Consumer"
     app.conf.worker_cancel_long_running_tasks_on_connection_loss = False
     app.loader.import_default_modules()
     os.write(LINE, b"!")

@@ -1,17 +1,14 @@
 """Writing ready-made bytes straight to uvicorn's sockets.
 
-This costs far less CPU than ASGI's `send`, and is the only module that leans on the server's
-internals. Under any other server, or when uvicorn itself speaks TLS, both functions return None.
+This costs far less CPU than ASGI's `send`. Where it cannot be done, both functions return None.
 """
 
 import os
 import socket
 from asyncio import Transport
 
-from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-
 from core.hot import Receive
+from core.internals.uvicorn import find_transport
 from realtime.frames import Frame, close_frame
 from realtime.viewers import Viewer
 
@@ -22,22 +19,14 @@ MAX_BEHIND_BYTES = 64 * 1024
 
 def direct_socket(receive: Receive) -> Viewer | None:
     """For a WebSocket that has been accepted."""
-    protocol = getattr(receive, "__self__", None)
-    if isinstance(protocol, WebSocketsSansIOProtocol) and _is_plain(protocol.transport):
-        return _Socket(protocol.transport)
-    return None
+    transport = find_transport(receive)
+    return _Socket(transport) if transport else None
 
 
 def direct_stream(receive: Receive) -> Viewer | None:
     """For a chunked response whose headers have been sent."""
-    cycle = getattr(receive, "__self__", None)
-    if isinstance(cycle, RequestResponseCycle) and _is_plain(cycle.transport):
-        return _Stream(cycle.transport)
-    return None
-
-
-def _is_plain(transport: Transport) -> bool:
-    return not transport.is_closing() and transport.get_extra_info("sslcontext") is None
+    transport = find_transport(receive)
+    return _Stream(transport) if transport else None
 
 
 class _Line:

@@ -7,7 +7,6 @@ Pub/sub loses messages silently, so a listener that must stay right also recheck
 import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
@@ -15,6 +14,7 @@ from channels.layers import get_channel_layer
 from redis import RedisError
 
 from core.concurrency.loops import per_loop, spawn
+from core.internals.channels_redis import listen
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class Hub:
         self._layer = get_channel_layer()
         self._channel = f"hub.{uuid4().hex}"
         self._syncing: dict[str, asyncio.Task[None]] = {}
-        spawn(self._receive())
+        spawn(listen(self._channel, lambda envelope: self._deliver(**envelope)))
 
     async def subscribe(self, group: str, listener: Listener) -> None:
         """Call the listener with each message. With Redis away, return and keep trying."""
@@ -64,14 +64,6 @@ class Hub:
                 subscribed = None
                 await asyncio.sleep(RETRY_SECONDS)
         del self._syncing[group]
-
-    async def _receive(self) -> None:
-        # Never cancelled: the layer would take that as the end of the channel.
-        while True:
-            # Only the first call touches Redis, and it opens the channel even when that fails.
-            with suppress(RedisError, OSError):
-                envelope = await self._layer.receive(self._channel)
-                self._deliver(envelope["group"], envelope["message"])
 
     def _deliver(self, group: str, message: Message) -> None:
         for listener in tuple(self.listeners.get(group, ())):

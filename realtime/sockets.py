@@ -5,12 +5,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import msgspec
-from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
-from channels.generic.websocket import AsyncWebsocketConsumer
 
 from core.hot import Request
-from core.hot.types import Message, Receive, Scope, Send
+from core.hot.types import Message
+from core.internals.channels import InlineConsumer
 from core.outages import OUTAGES
 from core.refusals import BadInput, Refusal, TooFast, TooLarge
 from realtime.direct import direct_socket
@@ -27,16 +26,12 @@ class Hello(msgspec.Struct):
     token: str | None = None
 
 
-class RoomSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
+class RoomSocket(InlineConsumer):
     """Mount as `RoomSocket.as_asgi(find_room=...)`.
 
     `find_room(request, **path_values)` returns a new room. A refusal closes the socket with 4000
     plus its status, which tells the client not to retry; an outage closes it with 1013.
     """
-
-    # The hub hears the channel layer once for the whole process.
-    channel_layer_alias = None
-    groups = ()
 
     room: Room | None = None
     viewer: Viewer | None = None
@@ -46,22 +41,15 @@ class RoomSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     def __init__(self, find_room: FindRoom) -> None:
         self.find_room = find_room
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # The stock loop keeps a second task per socket, and hops to a thread for each message.
-        self.scope, self.base_receive, self.base_send = scope, receive, send
-        try:
-            with suppress(StopConsumer):
-                while True:
-                    await self.dispatch(await receive())
-        finally:
-            if self.room:
-                if self.viewer:
-                    self.room.remove(self.viewer)
-                self.room.leave()
+    def clean_up(self) -> None:
+        if self.room:
+            if self.viewer:
+                self.room.remove(self.viewer)
+            self.room.leave()
 
     async def dispatch(self, message: Message) -> None:
         try:
-            await getattr(self, get_handler_name(message))(message)
+            await super().dispatch(message)
         except Refusal as refusal:
             await self._end(4000 + refusal.status if refusal.status < 500 else TRY_AGAIN)
         except OUTAGES:
@@ -88,9 +76,6 @@ class RoomSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
             with suppress(Refusal, *OUTAGES):
                 interests = await self.room.find_interests(hello.token) if hello.token else ()
                 self.room.set_interests(self.viewer, interests)
-
-    async def websocket_disconnect(self, message: Message) -> None:
-        raise StopConsumer
 
     def _check_frame(self, size: int) -> None:
         if size > MAX_FRAME_BYTES:

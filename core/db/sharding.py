@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.ddl_references import Statement, Table
+
+from core.internals.django import ddl
 
 _Set = TypeVar("_Set")
 _Get = TypeVar("_Get")
@@ -53,26 +54,19 @@ class SplitKey(models.BaseConstraint):
         return "core.db.sharding.SplitKey", (self.field,), {"name": self.name}
 
     def constraint_sql(self, model: Any, schema_editor: Any) -> Any:
-        schema_editor.deferred_sql.append(self.create_sql(model, schema_editor))
+        ddl.defer(schema_editor, self.create_sql(model, schema_editor))
 
     def create_sql(self, model: Any, schema_editor: Any) -> Any:
         column = model._meta.get_field(self.field).column
-        return self._set_key(model, schema_editor, model._meta.pk.column, column)
+        return ddl.set_primary_key(
+            schema_editor, model._meta.db_table, model._meta.pk.column, column
+        )
 
     def remove_sql(self, model: Any, schema_editor: Any) -> Any:
-        return self._set_key(model, schema_editor, model._meta.pk.column)
+        return ddl.set_primary_key(schema_editor, model._meta.db_table, model._meta.pk.column)
 
     def validate(self, *args: Any, **kwargs: Any) -> None:
         """The primary key's own validation covers it."""
-
-    def _set_key(self, model: Any, schema_editor: Any, *columns: str) -> Statement:
-        return Statement(
-            "ALTER TABLE %(table)s DROP CONSTRAINT %(key)s;"
-            " ALTER TABLE %(table)s ADD CONSTRAINT %(key)s PRIMARY KEY (%(columns)s)",
-            table=Table(model._meta.db_table, schema_editor.quote_name),
-            key=schema_editor.quote_name(f"{model._meta.db_table}_pkey"),
-            columns=", ".join(map(schema_editor.quote_name, columns)),
-        )
 
 
 def update(row: models.Model, **values: Any) -> None:

@@ -1,16 +1,15 @@
 """One ASGI application out of the hot routes, the static files and Django."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from pathlib import Path
 
 from django.conf import settings
-from django.contrib.staticfiles.finders import get_finders
 from servestatic import ServeStaticASGI
 
 from core import redis
 from core.db import postgres
 from core.hot import Receive, Route, Router, Scope, Send
 from core.http.guard import RequestGuard
+from core.internals.django.staticfiles import list_static_folders
 
 Closer = Callable[[], Awaitable[None]]
 
@@ -27,13 +26,8 @@ class Application:
     def __init__(self, routes: Iterable[Route]) -> None:
         # Files are served from where they are installed, so nothing has to be collected.
         static = ServeStaticASGI(RequestGuard(), autorefresh=settings.DEBUG, max_age=600)
-        folders = [
-            storage.location
-            for finder in get_finders()
-            for storage in finder.storages.values()  # type: ignore[attr-defined]
-        ]
-        for folder in reversed(folders):  # Last added wins, as first found does in Django.
-            static.add_files(Path(folder), prefix="/static/")
+        for folder in reversed(list_static_folders()):  # The last added wins.
+            static.add_files(folder, prefix="/static/")
         self.router = Router(routes, otherwise=static)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,35 +1,19 @@
 """The way from the router into Django."""
 
-from collections.abc import AsyncIterator, Iterator
 from typing import cast
 
-from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
-from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse, parse_cookie
+from django.http import parse_cookie
 
 from core.concurrency import threads
 from core.hot import App, Receive, Request, Scope, Send
 from core.hot.types import Message
 from core.http.bodies import MAX_BODY_BYTES
 from core.http.proxies import is_trusted_proxy
+from core.internals.django.handler import DjangoHandler
 from core.refusals import BadInput, TooLarge
-
-
-class DjangoHandler(ASGIHandler):
-    """Runs middleware and view in one visit to the request's thread, not two per middleware."""
-
-    def __init__(self) -> None:
-        self.load_middleware(is_async=False)
-
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        response = await sync_to_async(self.get_response)(request)
-        if isinstance(response, StreamingHttpResponse) and not response.is_async:
-            # Left synchronous, the whole download would be gathered in memory first.
-            response.streaming_content = _pull(iter(response))
-        return response
 
 
 class RequestGuard:
@@ -77,8 +61,3 @@ def _limited(receive: Receive, limit: int) -> Receive:
         return message
 
     return receive_within_limit
-
-
-async def _pull(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    while (chunk := await sync_to_async(lambda: next(chunks, None))()) is not None:
-        yield chunk

@@ -10,7 +10,7 @@ from hubbub.settings.variables import read, read_text, split
 DATABASES = {
     "default": read(
         "DATABASE_URL",
-        partial(Env.db_url_config, engine="core.db.backend"),
+        partial(Env.db_url_config, engine="core.internals.django.postgresql"),
         "a URL like postgres://user:password@host/name",
     )
 }
@@ -40,7 +40,7 @@ CHANNEL_LAYERS = {
 }
 CACHES = {
     "default": {
-        "BACKEND": "core.redis_cache.RedisCache",
+        "BACKEND": "core.internals.django.cache.RedisCache",
         "LOCATION": REDIS_URLS[0],
         "KEY_PREFIX": "cache",
     }

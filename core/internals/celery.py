@@ -1,3 +1,5 @@
+"""Celery's worker, where it has no setting for what we need."""
+
 import logging
 
 from celery.worker import consumer
