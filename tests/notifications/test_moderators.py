@@ -55,6 +55,19 @@ def test_the_mail_links_to_the_queue_and_can_be_stopped(watcher, news, post, del
     assert not Watch.objects.exists()
 
 
+def test_an_earlier_link_stops_mail_that_was_chosen_again(watcher, news, post, deliver, anon):
+    client = watcher("held")
+    post(news, "It will crash")
+    stop = deliver()[0].links[-1]
+    anon.post(stop)
+    client.post("/admin/notifications/watch/", {"site": news.name, "choice": "every"})
+    colleague = watcher("every")
+
+    assert "Stop mail from The News?" in anon.get(stop).text
+    assert "You are unsubscribed" in anon.post(stop).text
+    assert Watch.objects.get().account == colleague.account
+
+
 def test_a_digest_comes_once_a_day_without_what_was_removed(watcher, news, lia, post, deliver):
     watcher("digest")
     _, _, removed = (post(news, text) for text in ("Liftoff", "It will crash", "Rude"))

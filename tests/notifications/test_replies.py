@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.core import signing
 from django.core.cache import cache
 from django.utils import timezone
 
@@ -78,6 +79,32 @@ def test_a_mail_program_unsubscribes_in_one_click(question, eve, anon, news, pos
         assert "unsubscribed" in anon.post(link, data={"List-Unsubscribe": "One-Click"}).text
     post(news, "No", question)
     assert deliver() == []
+
+
+def test_an_earlier_link_unsubscribes_after_subscribing_again(
+    question, eve, anon, news, post, deliver
+):
+    post(news, "Yes", question)
+    link = deliver()[0].links[-1]
+    anon.post(link)
+    eve.put("/account/mail", json=ON)
+
+    assert "Stop mail from The News?" in anon.get(link).text
+    assert "You are unsubscribed" in anon.post(link).text
+    post(news, "No", question)
+    assert deliver() == []
+
+
+def test_a_link_that_names_a_row_works_or_says_that_it_cannot(eve, anon, news):
+    link = f"/mail/stop/{signing.dumps([news.name, Subscription.objects.get().pk], salt='stop')}"
+    for _ in range(2):
+        assert "You are unsubscribed" in anon.post(link).text
+    assert eve.get("/account/mail").json() == {"replies": "off"}
+
+    eve.put("/account/mail", json=ON)
+
+    for answer in (anon.get(link), anon.post(link)):
+        assert (answer.status_code, "newest mail" in answer.text) == (404, True)
 
 
 def test_an_sso_address_gets_only_a_confirmation_until_confirmed(
