@@ -9,7 +9,8 @@ from django.contrib.auth.forms import BaseUserCreationForm
 from unfold import widgets
 
 from core.refusals import Refusal
-from sites.models import Account, Invitation, Site
+from sites.edits import EditForm, LinesField
+from sites.models import Account, Invitation
 from sites.origins import clean_origins, clean_site_name
 
 ADDRESS_TAKEN = (
@@ -26,21 +27,15 @@ def as_field_error() -> Iterator[None]:
         raise forms.ValidationError(refusal.detail, refusal.code) from refusal
 
 
-class OriginsField(forms.CharField):
+class OriginsField(LinesField):
     widget = widgets.UnfoldAdminTextareaWidget(attrs={"rows": 4, "placeholder": "https://news.org"})
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
         with as_field_error():
             return clean_origins(super().clean(value))
 
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return super().has_changed(self.prepare_value(initial), data)
 
-
-class SiteForm(forms.ModelForm[Site]):
+class SiteForm(EditForm):
     origins = OriginsField(
         label="Allowed origins",
         required=False,

@@ -12,18 +12,19 @@ from comments.actions.pages import check_keys
 from comments.keys import clean_url, normalise_key
 from comments.models import Page
 from core.refusals import Refusal
+from sites.edits import EditForm, LinesField
+from sites.forms import as_field_error
 
 
-@contextmanager
-def _beside_the_field() -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise forms.ValidationError(refusal.detail) from refusal
+class KeysField(LinesField):
+    def clean(self, value: Any) -> list[str]:
+        lines = filter(str.strip, super().clean(value).splitlines())
+        with as_field_error():
+            return list(dict.fromkeys(map(normalise_key, lines)))
 
 
-class PageForm(forms.ModelForm[Page]):
-    aliases = forms.CharField(
+class PageForm(EditForm):
+    aliases = KeysField(
         label="Ids and URLs",
         widget=UnfoldAdminTextareaWidget(attrs={"rows": 4}),
         help_text="One a line. The widget shows this thread under each of them.",
@@ -37,20 +38,26 @@ class PageForm(forms.ModelForm[Page]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         keys = self.instance.keys.filter(site_id=self.instance.site_id).order_by("id")
-        self.initial["aliases"] = "\n".join(keys.values_list("key", flat=True))
+        self.initial["aliases"] = list(keys.values_list("key", flat=True))
 
-    def clean_url(self) -> str:
-        url: str = self.cleaned_data["url"]
-        if url and url != self.instance.url:
-            with _beside_the_field():
-                check_key_on_site(self.instance.site, url := clean_url(url))
-        return url
+    def clean(self) -> dict[str, Any]:
+        """Only edits are checked: what was left alone may have stopped being allowed."""
+        edits = super().clean()
+        if edits.get("url"):
+            with self._refusing("url"):
+                edits["url"] = clean_url(edits["url"])
+                check_key_on_site(self.instance.site, edits["url"])
+        if "aliases" in edits:
+            with self._refusing("aliases"):
+                check_keys(self.instance, edits["aliases"])
+        return edits
 
-    def clean_aliases(self) -> set[str]:
-        lines = filter(str.strip, self.cleaned_data["aliases"].splitlines())
-        with _beside_the_field():
-            check_keys(self.instance, keys := set(map(normalise_key, lines)))
-        return keys
+    @contextmanager
+    def _refusing(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.add_error(name, refusal.detail)
 
 
 class MoveForm(forms.Form):
@@ -65,7 +72,7 @@ class MoveForm(forms.Form):
 
     def clean_to(self) -> str:
         to: str = self.cleaned_data["to"]
-        with _beside_the_field():
+        with as_field_error():
             key = normalise_key(to)
             if not (page_id := find_page_id(self.page.site_id, key)):
                 check_key_on_site(self.page.site, key)

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,8 +16,10 @@ from comments.admin.forms import MoveForm, PageForm
 from comments.keys import normalise_key
 from comments.models import Page, PageKey, is_closed
 from core.refusals import BadInput
+from core.text import clean_text
 from sites.access import OWNERS
 from sites.admin.base import SiteScopedAdmin, get_scope
+from sites.edits import EditForm
 
 
 def _owns(request: HttpRequest, page: Page) -> bool:
@@ -62,8 +63,17 @@ class PageAdmin(SiteScopedAdmin):
         return self.readonly_fields + (() if _owns(request, obj) else ("title", "url"))
 
     def get_form(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
-        form = PageForm if _owns(request, obj) else forms.ModelForm
+        form = PageForm if _owns(request, obj) else EditForm
         return super().get_form(request, obj, form=form, **kwargs)
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        """A tab or a link can outlive its page's merge."""
+        merged = super().get_queryset(request).exclude(merged_into=None)
+        if page := merged.filter(id=clean_text(object_id)).first():
+            unsaved = " Your changes were not saved." if request.method == "POST" else ""
+            messages.warning(request, f"“{page}” has been merged into this page.{unsaved}")
+            return redirect("admin:comments_page_change", page.merged_into_id)
+        return super().change_view(request, object_id, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Page, form: Any, change: bool) -> None:
         values = dict(form.cleaned_data)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
 from django.db.models import URLField
 from django.http import Http404, HttpRequest, HttpResponse
@@ -18,6 +17,7 @@ from live.access import find_videos
 from live.models import Video
 from sites.access import OWNERS
 from sites.admin.base import SiteScopedAdmin, get_scope
+from sites.edits import EditForm
 from sites.snippets import snippet
 
 STATE_COLOURS = {"Live": "danger", "Scheduled": "info"}
@@ -31,12 +31,21 @@ def get_scoped_video(request: HttpRequest, video_id: str) -> Video:
     return video
 
 
-class VideoForm(forms.ModelForm):  # type: ignore[type-arg]
+class VideoForm(EditForm):
     class Meta:
         labels = {"starts_at": "Starts at (UTC)", "media_offset": "Replay offset"}
         help_texts = {
             "media_url": "A video file, a YouTube or Vimeo link, or another player's embed address."
         }
+
+    def clean(self) -> dict[str, Any]:
+        edits = super().clean()
+        has_started = (
+            not self.instance._state.adding and self.instance.state != Video.State.SCHEDULED
+        )
+        if has_started and "starts_at" in edits:
+            self.refuse_edit("starts_at", "The show started while you were editing.")
+        return edits
 
 
 @admin.register(Video)
@@ -71,7 +80,8 @@ class VideoAdmin(SiteScopedAdmin):
         """The rules of the chat are left to the console, where a stale form cannot undo them."""
         if obj is None:
             return ["site", "title", "media_url", "starts_at"]
-        is_scheduled = obj.state == Video.State.SCHEDULED
+        # A form keeps the fields that it was loaded with, though the show has started since.
+        is_scheduled = obj.state == Video.State.SCHEDULED or "starts_at_0" in request.POST
         return ["title", "media_url", "starts_at" if is_scheduled else "media_offset"]
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: None = None) -> Video:
@@ -88,7 +98,7 @@ class VideoAdmin(SiteScopedAdmin):
         if not change:
             obj.id = actions.create_video(**form.cleaned_data).id
             return
-        actions.update_video(obj, **{name: form.cleaned_data[name] for name in form.changed_data})
+        actions.update_video(obj, **form.cleaned_data)
         if "starts_at" in form.changed_data and obj.starts_at is None:
             actions.start_video(obj)
 

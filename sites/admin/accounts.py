@@ -6,22 +6,37 @@ from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
-from unfold.admin import ModelAdmin, TabularInline
+from unfold.admin import TabularInline
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
+from sites.admin.base import EditAdmin
+from sites.edits import EditForm
 from sites.models import Role
 
 admin.site.unregister(Group)  # Rights come from roles on sites.
 
 
+class AccountForm(EditForm, UserChangeForm):  # type: ignore[misc]
+    pass
+
+
+class RoleForm(EditForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # A role that was taken away meanwhile is passed over, like an empty row.
+        if self.instance.pk is None and self.data.get(self.add_prefix("id")):
+            self.empty_permitted, self.changed_data = True, []
+
+
 class RoleInline(TabularInline):  # type: ignore[misc]
     model = Role
+    form = RoleForm
     autocomplete_fields = ("site",)
     extra = 0
 
 
-class AccountAdmin(UserAdmin, ModelAdmin):  # type: ignore[misc,type-arg]
-    form = UserChangeForm
+class AccountAdmin(UserAdmin, EditAdmin):  # type: ignore[type-arg]
+    form = AccountForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
     fieldsets = ((None, {"fields": ("email", "name", "password", "is_active", "is_superuser")}),)

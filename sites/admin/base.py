@@ -4,7 +4,8 @@ from collections.abc import Collection
 from typing import Any, cast
 
 from django import forms
-from django.db import models
+from django.contrib.admin.utils import unquote
+from django.db import models, transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from unfold.admin import ModelAdmin
@@ -61,7 +62,22 @@ def site_field(request: HttpRequest, roles: Collection[str]) -> SiteChoiceField:
     )
 
 
-class SiteScopedAdmin(ModelAdmin):  # type: ignore[misc]
+class EditAdmin(ModelAdmin):  # type: ignore[misc]
+    """Holds a row's lock from before its `EditForm` is checked until the edits are saved."""
+
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> Any:
+        if request.method != "POST" or object_id is None:
+            return super().changeform_view(request, object_id, *args, **kwargs)
+        with transaction.atomic():
+            row = self.get_object(request, unquote(object_id))
+            if row and self.has_change_permission(request, row):
+                self.model._base_manager.select_for_update(no_key=True).filter(pk=row.pk).first()
+            return super().changeform_view(request, object_id, *args, **kwargs)
+
+
+class SiteScopedAdmin(EditAdmin):
     """Shows an account the rows of the sites where it has one of `roles`, and no others.
 
     It may view and change them. Adding and deleting are off until a subclass turns them on.
