@@ -25,8 +25,7 @@ async def test_items_that_arrive_together_share_a_run_and_get_their_own_answers(
     assert (one, zero.code, two, three, excess.code) == (2, "zero", 4, 6, "overloaded")
 
 
-async def test_an_outage_answers_everyone_at_once_and_passes(monkeypatch):
-    monkeypatch.setattr(batches, "MAX_BATCH", 1)
+async def test_an_outage_answers_everyone_at_once_and_passes():
     faults = [OperationalError("away")]
 
     def echo(items):
@@ -34,7 +33,7 @@ async def test_an_outage_answers_everyone_at_once_and_passes(monkeypatch):
             raise faults.pop()
         return items
 
-    batcher = Batcher(echo)
+    batcher = Batcher(echo, most=1)
 
     assert [type(each) for each in await submit_all(batcher, "abc")] == [Unavailable] * 3
     assert await batcher.submit("d") == "d"
