@@ -64,7 +64,7 @@ def build() -> dict[str, Asset]:
     files |= {path: minify_json(text) for path, text in sources.items() if path.endswith(".json")}
     version = hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:10]
     folder = f"widget/{version}"
-    embed = Asset(EMBED, relocate(files.pop(EMBED), folder), version, REVALIDATE)
+    embed = Asset(EMBED, relocate(EMBED, files.pop(EMBED), folder), version, REVALIDATE)
     return {EMBED: embed} | {
         f"{folder}/{path}": Asset(path, text, version, KEEP) for path, text in files.items()
     }

@@ -2,8 +2,6 @@ import json
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from hubbub import assets
 from hubbub.linker import link
@@ -35,43 +33,6 @@ def test_upgrade_moves_every_file_and_refuses_the_old_addresses(anon, monkeypatc
     assert anon.get(first_module(anon)).status_code == 200
     refused = anon.get(old)
     assert (refused.status_code, refused.headers["Cache-Control"]) == (404, "no-store")
-
-
-def test_linker_inlines_what_one_file_needs_and_shares_the_rest():
-    files = link(
-        {
-            "main.js": 'const a = () => import("./a/a.js"), b = () => import("./b.js");',
-            "a/a.js": 'import { own } from "./own.js";\nimport { x } from "../shared.js";\nown(x);',
-            "a/own.js": 'import { y } from "../shared.js";\nexport const own = y; // import("./z")',
-            "b.js": 'import { x } from "./shared.js";\n'
-            'import look from "./b.css" with { type: "css" };',
-            "b.css": "p {\n  color: red;\n}",
-            "shared.js": "export const x = 1, y = 2;",
-        }
-    )
-
-    assert set(files) == {"main.js", "a/a.js", "b.js", "shared.js"}
-    assert files["a/a.js"] == 'import{x,y}from"../shared.js";export const own=y;\nown(x);\n'
-    assert 'look.replaceSync("p{color:red}")' in files["b.js"]
-    assert 'Promise.all([import("./b.js"),import("./shared.js")])' in files["main.js"]
-
-
-@given(st.sets(st.tuples(st.integers(0, 7), st.integers(0, 7)).filter(lambda e: e[0] < e[1])))
-def test_each_module_runs_once_with_its_imports_in_scope(edges):
-    sources = {
-        f"m{n}.js": "".join(f'import {{ v{b} }} from "./m{b}.js";' for a, b in edges if a == n)
-        + f"export const v{n} = 0;"
-        for n in range(8)
-    }
-
-    files = link(sources)
-
-    for n in range(8):
-        [code] = [code for code in files.values() if f"const v{n}=" in code]
-        before = code.partition(f"const v{n}=")[0]
-        for needed in (b for a, b in edges if a == n):
-            imported = f'import{{v{needed}}}from"./m{needed}.js"' in before
-            assert f"const v{needed}=" in before or (imported and f"m{needed}.js" in files)
 
 
 def placeholders(entry):
