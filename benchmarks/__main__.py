@@ -19,6 +19,7 @@ RUNS = {
     "fanout": ["fanout"],
     "audience": ["fanout", "--viewers=50000", "--workers=4"],
     "crowd": ["fanout", "--viewers=100000", "--workers=6"],
+    "neighbours": ["neighbours"],
     "chat": ["chat"],
     "imports": ["imports"],
     "survey": ["survey"],

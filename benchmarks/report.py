@@ -1,5 +1,6 @@
 """Results, as a table with a bar for each: how far past its target, or short of it."""
 
+import math
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -24,7 +25,9 @@ class Result(msgspec.Struct):
         """1 is exactly on target, and more is better."""
         if self.at_least is not None:
             return self.value / self.at_least
-        return None if self.at_most is None else self.at_most / max(self.value, 1e-9)
+        if self.at_most is None:
+            return None
+        return self.at_most / self.value if self.value > 0 else math.inf
 
 
 def report(results: Iterable[Result]) -> None:
