@@ -123,7 +123,12 @@ def test_a_save_waits_for_a_change_in_flight_and_sees_it(owner, news, wait_for):
 
     def is_waiting():
         with connection.cursor() as cursor:
-            cursor.execute("SELECT FROM pg_locks WHERE NOT granted")
+            # Not pg_locks: under Citus the wait is on a worker.
+            cursor.execute("SELECT pg_stat_clear_snapshot()")
+            cursor.execute(
+                "SELECT FROM pg_stat_activity WHERE datname = current_database()"
+                " AND state = 'active' AND wait_event IS NOT NULL AND query LIKE '%UPDATE'"
+            )
             return cursor.rowcount
 
     def save():
