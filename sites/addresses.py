@@ -2,19 +2,16 @@
 
 import hmac
 from datetime import timedelta
-from ipaddress import IPv6Address
 
 from django.conf import settings
 
-from core.http.proxies import parse_address
+from core.http.proxies import get_network
 from sites.models import Site
 
 ADDRESS_LIFETIME = timedelta(days=30)
 
 
 def hash_address(site: Site, address: str) -> str:
-    """Differs from site to site. An IPv6 /64 counts as one address: a household has it all."""
-    parsed = parse_address(address)
-    network = parsed.packed[: 8 if isinstance(parsed, IPv6Address) else 4] if parsed else b""
-    message = f"address {site.name} ".encode() + network
+    """Differs from site to site."""
+    message = f"address {site.name} ".encode() + get_network(address)
     return hmac.digest(settings.SECRET_KEY.encode(), message, "sha256")[:16].hex()

@@ -4,8 +4,6 @@ from functools import cached_property
 from typing import TypeVar
 from urllib.parse import parse_qs
 
-from django.conf import settings
-
 from core.hot.types import Receive, Scope
 from core.http.bodies import MAX_BODY_BYTES, decode_body
 from core.http.headers import bearer_token, foreign_origin
@@ -61,10 +59,8 @@ class Request:
     @property
     def address(self) -> str:
         peer: str = (self.scope.get("client") or [""])[0]
-        if not settings.TRUSTED_PROXIES:
-            return peer
-        hops = (value for key, value in self.scope["headers"] if key == b"x-forwarded-for")
-        return client_address(peer, b",".join(hops).decode("latin-1"))
+        hops = [value for key, value in self.scope["headers"] if key == b"x-forwarded-for"]
+        return client_address(peer, b",".join(hops).decode("latin-1")) if hops else peer
 
     async def json(self, shape: type[T]) -> T:
         body = b""

@@ -12,6 +12,7 @@ from core.hot import App, Receive, Request, Scope, Send
 from core.hot.types import Message
 from core.http.bodies import MAX_BODY_BYTES
 from core.http.proxies import is_trusted_proxy
+from core.http.unknown_proxies import note_unknown_proxy
 from core.internals.django.handler import DjangoHandler
 from core.refusals import BadInput, TooLarge
 
@@ -35,7 +36,11 @@ class RequestGuard:
             raise TooLarge(limit)
 
         peer = (scope.get("client") or [""])[0]
-        if is_trusted_proxy(peer) and request.header(b"x-forwarded-proto") == "https":
+        if not is_trusted_proxy(peer):
+            # Every guest signs in through here, so the hot routes need not look.
+            if request.header(b"x-forwarded-for"):
+                await note_unknown_proxy(peer)
+        elif request.header(b"x-forwarded-proto") == "https":
             scope["scheme"] = "https"
         scope["client"] = (request.address, 0)
         scope["path"] = settings.URL_PREFIX + scope["path"]

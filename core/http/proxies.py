@@ -15,6 +15,12 @@ def parse_address(text: str) -> IPv4Address | IPv6Address | None:
     return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address
 
 
+def get_network(text: str) -> bytes:
+    """What limits count as one address. That is a whole /64 of IPv6: a household has it all."""
+    address = parse_address(text)
+    return address.packed[:8] if address else b""
+
+
 def is_trusted_proxy(peer: str) -> bool:
     address = parse_address(peer)
     return address is not None and any(address in net for net in settings.TRUSTED_PROXIES)

@@ -1,6 +1,6 @@
 """Secrets, proxies, cookies and the content security policy."""
 
-from ipaddress import ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from csp.constants import NONE, SELF
 
@@ -14,6 +14,10 @@ def _parse_count(text: str) -> int:
     return count
 
 
+def _parse_networks(text: str) -> list[IPv4Network | IPv6Network]:
+    return [] if text.lower() == "none" else [ip_network(net, strict=False) for net in split(text)]
+
+
 SECRET_KEY = read_text("HUBBUB_SECRET_KEY")
 
 METRICS_TOKEN = read_text("HUBBUB_METRICS_TOKEN", default="")
@@ -23,13 +27,17 @@ ALLOWED_HOSTS = [f"[{PUBLIC_HOST}]" if ":" in PUBLIC_HOST else PUBLIC_HOST]
 ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
 TRUSTED_PROXIES = read(
     "HUBBUB_TRUSTED_PROXIES",
-    lambda text: [ip_network(net, strict=False) for net in split(text)],
-    "addresses and networks, like 127.0.0.1,10.0.0.0/8",
-    default="",
+    _parse_networks,
+    "addresses and networks, like 127.0.0.1,10.0.0.0/8, or to none",
+    default="127.0.0.1,::1",
 )
 
 # Taps a second, for each web worker. High, because a whole stadium can share one address.
 HEARTS_PER_ADDRESS = read("HUBBUB_HEARTS_PER_ADDRESS", _parse_count, "a number above 0", "20000")
+# Open sockets and streams, for each web worker.
+CONNECTIONS_PER_ADDRESS = read(
+    "HUBBUB_CONNECTIONS_PER_ADDRESS", _parse_count, "a number above 0", "20000"
+)
 
 _HTTPS = PUBLIC_ORIGIN.startswith("https:")
 CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN]
