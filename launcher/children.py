@@ -12,10 +12,12 @@ from importlib import import_module
 
 import uvicorn
 from celery.exceptions import SecurityWarning
-from django.conf import settings
 
+from core.hot import App
+from core.internals.uvicorn import HttpProtocol
 from core.metrics import flush_counters
 from launcher.listeners import BACKLOG
+from realtime.daphne import translate_close_codes
 from realtime.frames import MAX_FRAME_BYTES
 
 LINE = 0  # To the supervisor.
@@ -23,11 +25,11 @@ TASK_PROCESSES = 3  # Two imports at once still leave room for mail.
 TASK_PROCESS_KILOBYTES = 400_000  # A process that has grown past this is replaced after its task.
 
 
-def serve_with_uvicorn(application: object, listener: int) -> None:
+def serve_with_uvicorn(application: App, listener: int) -> None:
     config = uvicorn.Config(
-        application,  # type: ignore[arg-type]
+        application,
         loop="uvloop",
-        http="httptools",
+        http=HttpProtocol,
         ws="websockets-sansio",
         ws_per_message_deflate=False,  # It would compress each frame once for every viewer.
         ws_max_size=MAX_FRAME_BYTES,
@@ -45,10 +47,10 @@ def serve_with_uvicorn(application: object, listener: int) -> None:
     uvicorn.Server(config).run([socket.socket(fileno=listener)])
 
 
-def serve_with_daphne(application: object, listener: int) -> None:
+def serve_with_daphne(application: App, listener: int) -> None:
     os.set_blocking(listener, False)
     import_module("daphne.server").Server(  # Importing it installs Twisted's reactor.
-        application,
+        translate_close_codes(application),
         endpoints=[f"fd:fileno={listener}"],
         websocket_max_message_size=MAX_FRAME_BYTES,
         websocket_max_frame_size=MAX_FRAME_BYTES,
@@ -68,7 +70,7 @@ def run_celery(job: str) -> None:
     worker = ["worker", f"--hostname={job}-{os.getpid()}@%h"]
     worker += ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     commands = {
-        "beat": ["beat", f"--schedule={settings.DATA_DIR / 'schedule'}"],
+        "beat": ["beat"],
         "ticks": [*worker, "--queues=ticks", "--pool=solo"],
         "tasks": [
             *worker,

@@ -17,8 +17,9 @@ HEARTBEAT_SECONDS = 10
 class Room:
     """Relays each of the group's messages as one frame. A subclass can do more."""
 
-    def __init__(self, group: str) -> None:
+    def __init__(self, group: str, *, is_unknown_page: bool = False) -> None:
         self.group = group
+        self.is_unknown_page = is_unknown_page
         self.viewers: set[Viewer] = set()
         self._holders = 0
         self._is_silent = True

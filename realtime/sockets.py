@@ -14,6 +14,7 @@ from core.outages import OUTAGES
 from core.refusals import BadInput, Refusal, TooFast, TooLarge
 from realtime.direct import direct_socket
 from realtime.frames import MAX_FRAME_BYTES, Frame
+from realtime.limits import Slot, TooManyConnections, take_connection_slot, take_unknown_page_slot
 from realtime.rooms import Room
 from realtime.viewers import TRY_AGAIN, AsgiViewer, Viewer
 
@@ -30,11 +31,13 @@ class RoomSocket(InlineConsumer):
     """Mount as `RoomSocket.as_asgi(find_room=...)`.
 
     `find_room(request, **path_values)` returns a new room. A refusal closes the socket with 4000
-    plus its status, which tells the client not to retry; an outage closes it with 1013.
+    plus its status, which tells the client not to retry; an outage, or too many connections from
+    one address, closes it with 1013. The reason is the refusal's code.
     """
 
     room: Room | None = None
     viewer: Viewer | None = None
+    _slots: tuple[Slot, ...] = ()
     _minute = 0
     _frames = 0
 
@@ -42,6 +45,8 @@ class RoomSocket(InlineConsumer):
         self.find_room = find_room
 
     def clean_up(self) -> None:
+        for slot in self._slots:
+            slot.release()
         if self.room:
             if self.viewer:
                 self.room.remove(self.viewer)
@@ -51,13 +56,18 @@ class RoomSocket(InlineConsumer):
         try:
             await super().dispatch(message)
         except Refusal as refusal:
-            await self._end(4000 + refusal.status if refusal.status < 500 else TRY_AGAIN)
+            may_pass = refusal.status >= 500 or isinstance(refusal, TooManyConnections)
+            await self._end(TRY_AGAIN if may_pass else 4000 + refusal.status, refusal.code)
         except OUTAGES:
-            await self._end(TRY_AGAIN)
+            await self._end(TRY_AGAIN, "unavailable")
 
     async def connect(self) -> None:
         values = self.scope.get("url_route", {}).get("kwargs", {})
-        room = await self.find_room(Request(self.scope, self.base_receive), **values)
+        request = Request(self.scope, self.base_receive)
+        self._slots = (take_connection_slot(request.address),)
+        room = await self.find_room(request, **values)
+        if room.is_unknown_page:
+            self._slots += (take_unknown_page_slot(request.address),)
         # Entered first, so that whatever is published after the handshake arrives.
         self.room = await room.enter()
         await self.accept()
@@ -86,13 +96,13 @@ class RoomSocket(InlineConsumer):
         if self._frames > MAX_FRAMES_PER_MINUTE:
             raise TooFast("too_fast", "Too many frames.", 60)
 
-    async def _end(self, code: int) -> None:
+    async def _end(self, code: int, reason: str) -> None:
         if self.room and self.viewer:
             self.room.remove(self.viewer)
             self.viewer = None
         else:  # A browser can read a close code, but not a refused handshake.
             await self.accept()
-        await self.close(code)
+        await self.close(code, reason)
         raise StopConsumer
 
 

@@ -9,6 +9,7 @@ from core.hot.response import encode_headers
 from core.hot.types import Message, Receive, Scope, Send
 from realtime.direct import direct_stream
 from realtime.frames import Frame
+from realtime.limits import take_connection_slot
 from realtime.sockets import FindRoom
 from realtime.viewers import TRY_AGAIN, AsgiViewer
 
@@ -30,8 +31,9 @@ def room_stream(find_room: FindRoom) -> App:
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
-        room = await (await find_room(request, **scope["url_route"]["kwargs"])).enter()
         with ExitStack() as stack:
+            stack.callback(take_connection_slot(request.address).release)
+            room = await (await find_room(request, **scope["url_route"]["kwargs"])).enter()
             stack.callback(room.leave)
             interests = await room.find_interests(request.token) if request.token else ()
             await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})

@@ -85,6 +85,7 @@ def server(django_db_setup):
     """The URL of the application, served by uvicorn in a thread of this process."""
     config = uvicorn.Config(
         "hubbub.asgi:application",
+        http="core.internals.uvicorn:HttpProtocol",
         ws="websockets-sansio",
         ws_per_message_deflate=False,
         proxy_headers=False,

@@ -1,6 +1,8 @@
 import signal
 import socket
 import stat
+from contextlib import closing
+from functools import partial
 
 import psutil
 import pytest
@@ -9,6 +11,7 @@ from benchmarks.harness import free_port
 from tests.cast import as_object
 from tests.hubbub.installs import is_gone
 from tests.hubbub.visitors import Newsroom, check_signs_in
+from tests.realtime.clients import Socket
 
 
 def check_comments_and_hearts_flow(room, page, wait_for):
@@ -64,6 +67,7 @@ def test_first_start_on_uvicorn_and_second_on_daphne(new_install, wait_for):
     wait_for(lambda: all(map(is_gone, family)))
     assert "Traceback" not in up.output
 
+    install.environment["HUBBUB_CONNECTIONS_PER_ADDRESS"] = "2"
     again = install.up("--server=daphne", port=up.port)
 
     assert "Password" not in again.output
@@ -71,6 +75,11 @@ def test_first_start_on_uvicorn_and_second_on_daphne(new_install, wait_for):
     room = Newsroom(again.url, created)
     assert room.read("p1").headers["Server"] == "daphne"
     assert room.texts("p1") == ["Liftoff!", "What a sight"]
+    thread = f"{again.url}/comments/ws?site=news.org&page=p1"
+    elsewhere = {"X-Forwarded-For": "203.0.113.9"}
+    connect = partial(Socket, thread, additional_headers=elsewhere)
+    with closing(connect()), closing(connect()):
+        assert connect().close_code() == 4503
     check_comments_and_hearts_flow(room, "p2", wait_for)
     assert again.stop() == 0
 
