@@ -16,13 +16,16 @@ from sites.models.commenter import new_commenter_id
 from sites.names import clean_name
 
 GUESTS_PER_ADDRESS_MINUTE = 300
+GUESTS_PER_ADDRESS_DAY = 50_000
 STAFF_TITLES = {"admin", "administrator", "host", "mod", "moderator", "owner", "staff"}
 
 
 def sign_in_guest(*, site: Site, name: str, address: str) -> Commenter:
     check_may_take_part(Commenter(site=site, provider=Provider.GUEST))
     name = check_name(site, name)
-    check_limit(f"guests:{hash_address(site, address)}", GUESTS_PER_ADDRESS_MINUTE, 60)
+    address_hash = hash_address(site, address)
+    check_limit(f"guests:{address_hash}", GUESTS_PER_ADDRESS_MINUTE, 60)
+    check_limit(f"guests-a-day:{address_hash}", GUESTS_PER_ADDRESS_DAY, 24 * 3600)
     subject = new_commenter_id()
     return sign_in(site=site, provider=Provider.GUEST, subject=subject, address=address, name=name)
 

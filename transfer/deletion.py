@@ -6,9 +6,9 @@ from comments import actions as threads
 from live import actions as shows
 from moderation import actions as moderation
 from notifications import actions as notifications
+from sites.locks import lock_site
 from sites.models import AddressHold, Commenter, Site, SpamFilter, Token
 from sites.models.site import new_secret
-from transfer.locks import lock_site
 from transfer.storage import delete_files
 
 

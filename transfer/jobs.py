@@ -13,12 +13,12 @@ from django.utils import timezone
 
 from core.outages import OUTAGES
 from core.refusals import Refusal
+from sites.locks import Busy, lock_site
 from transfer.deletion import delete_site
 from transfer.exporting import export_site
 from transfer.importing.importer import import_file
 from transfer.importing.prefixes import parse_pairs
 from transfer.importing.report import one_line
-from transfer.locks import Busy, lock_site
 from transfer.models import DeletionJob, ExportJob, ImportJob, Job
 from transfer.storage import delete_file
 

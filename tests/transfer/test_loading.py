@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from comments.models import MAX_COMMENTS_PER_PAGE, Comment, Page
 from core.refusals import BadInput
 from sites.actions import create_site
+from sites.locks import Busy
 from sites.models import Commenter
 from tests.transfer.files import LAUNCH, content, disqus, entry, load, sample, thread
 from transfer.importing import loading, plan
-from transfer.locks import Busy
 
 _numbers = itertools.count()
 

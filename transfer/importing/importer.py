@@ -16,6 +16,7 @@ from django.utils import timezone
 from core.iteration import batched
 from core.text import clean_text
 from moderation.upkeep import note_import
+from sites.locks import lock_site
 from sites.models import Site, State
 from transfer import tables
 from transfer.importing.authors import Authors
@@ -29,7 +30,6 @@ from transfer.importing.report import ImportReport
 from transfer.importing.restoring import Restorer
 from transfer.importing.spool import Spool
 from transfer.importing.stored import read_imported, read_posted
-from transfer.locks import lock_site
 from transfer.readers import HUBBUB, get_format
 from transfer.readers.files import open_source
 from transfer.readers.records import ExportLine, Note, Skip, SourceAuthor, SourceComment, SourcePage

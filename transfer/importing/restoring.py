@@ -19,13 +19,13 @@ from live.ids import TIME_LENGTH
 from live.models import LiveComment, Video
 from moderation.models import LogEntry
 from moderation.posts import join_key, split_key
+from sites.locks import lock_ids
 from sites.models import Commenter, Provider, Site, State
 from sites.origins import MAX_ORIGINS
 from transfer import tables
 from transfer.importing.report import ImportReport
 from transfer.importing.rows import insert_new
 from transfer.importing.spool import Spool
-from transfer.locks import lock_ids
 from transfer.readers.records import SourceComment
 from transfer.tables import Table
 
