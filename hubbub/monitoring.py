@@ -1,4 +1,4 @@
-"""The Prometheus page: the web workers' own figures, and the sizes of the queues."""
+"""The Prometheus page: the web workers' own figures, and the state of what they rely on."""
 
 import os
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from core.metrics import flush_counters
 from core.outages import OUTAGES
 from core.redis import get_redis
 from core.refusals import BadToken, Missing
+from hubbub import health
 from live.models import LiveComment
 from sites.models import State
 
@@ -36,6 +37,7 @@ def render_metrics() -> bytes:
     shared = "PROMETHEUS_MULTIPROC_DIR" in os.environ
     registry.register(MultiProcessCollector(None) if shared else REGISTRY)  # type: ignore[no-untyped-call]
     registry.register(Queues())
+    registry.register(Vitals())
     return generate_latest(registry)
 
 
@@ -53,3 +55,14 @@ class Queues(Collector):
             held.add_metric(["nested"], Comment.objects.filter(state=State.HELD).count())
             held.add_metric(["live"], LiveComment.objects.filter(state=State.HELD).count())
             yield held
+
+
+class Vitals(Collector):
+    """The figures behind /healthz."""
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        free = health.measure_free_disk()
+        yield GaugeMetricFamily("hubbub_disk_free_bytes", "On the data folder's disk", free)
+        with suppress(*OUTAGES):
+            age = health.measure_heartbeat_age(get_redis().get(health.HEARTBEAT_KEY))
+            yield GaugeMetricFamily("hubbub_beat_age_seconds", "Since a periodic task ran", age)

@@ -10,6 +10,7 @@ from core.hot import Request, Response, get, json_response
 from core.http.schema import Operation
 from core.outages import REDIS_OUTAGES, refuse_outage
 from core.redis import get_async_redis
+from hubbub import health
 from hubbub.monitoring import METRICS_TYPE, check_may_read_metrics, render_metrics
 
 READY_SECONDS = 2
@@ -17,7 +18,11 @@ NO_STORE = {"Cache-Control": "no-store"}
 
 
 class Health(msgspec.Struct):
+    """`beat`: periodic tasks are running; null without Redis. `disk`: the data folder has room."""
+
     redis: bool
+    beat: bool | None
+    disk: bool
 
 
 async def liveness(_request: Request) -> Response:
@@ -31,10 +36,12 @@ async def readiness(_request: Request) -> Response:
     except TimeoutError as error:
         raise refuse_outage(error) from error
     try:
-        has_redis = await get_async_redis().ping()
+        noted = await get_async_redis().get(health.HEARTBEAT_KEY)
+        has_redis, has_beat = True, health.measure_heartbeat_age(noted) < health.STALLED_SECONDS
     except REDIS_OUTAGES:
-        has_redis = False
-    return json_response(Health(redis=has_redis), headers=NO_STORE)
+        has_redis, has_beat = False, None
+    has_room = health.measure_free_disk() >= health.FULL_DISK_BYTES
+    return json_response(Health(redis=has_redis, beat=has_beat, disk=has_room), headers=NO_STORE)
 
 
 async def metrics(request: Request) -> Response:
@@ -50,7 +57,7 @@ routes = [
         Operation(
             "Whether this process is ready to serve",
             {200: Health},
-            "It needs PostgreSQL. Without Redis, comments are still read and saved.",
+            "It needs PostgreSQL. The body tells of faults that leave it able to serve.",
         ),
     ),
     get("/metrics", metrics),

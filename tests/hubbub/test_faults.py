@@ -126,7 +126,8 @@ def test_redis_is_away(stage, crowd, wait_for, how):
             assert ana.post(f"{video}/comments", json={"text": "Anyone?"}).status_code == 201
             answers = [stage.strict.send(hasty, f"Again {n}").status_code for n in range(3)]
             assert answers == [201, 201, 429]
-            assert room.anon.get("/healthz").json() == {"redis": False}
+            health = as_object(room.anon.get("/healthz"))
+            assert (health.redis, health.beat) == (False, None)
             crowd.wait_for_more()
             wait_for(lambda: time.monotonic() > deadline)
             assert all(room.texts(page, by=reader) == [] for reader in readers)
@@ -188,6 +189,7 @@ def test_celery_is_killed(stage, wait_for):
     assert all(map(is_gone, celery + pool))
     with redis.from_url(Redis(DataFolder(stage.install.path)).url) as broker:
         wait_for(lambda: broker.llen("ticks") == 0)
+    wait_for(lambda: room.anon.get("/healthz").json()["beat"], 30)
     assert all(len(stage.up.children(kind)) == 1 for kind in ("ticks", "tasks", "beat"))
 
 

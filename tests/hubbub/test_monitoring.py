@@ -1,16 +1,47 @@
 import logging
+import math
+import shutil
+import time
+from types import SimpleNamespace
 
 import pytest
 
+from core.redis import get_redis
+from hubbub import health
 from hubbub.logs import Formatter, Repeats
 from launcher import checks
 from launcher.console import StartError
 from tests.hubbub.visitors import scrape
 
 
-def test_health(anon):
+def test_health(anon, monkeypatch):
+    monkeypatch.setattr(health, "FULL_DISK_BYTES", 1)
+    health.note_heartbeat()
+
     assert anon.get("/livez").status_code == 200
-    assert anon.get("/healthz").json() == {"redis": True}
+    assert anon.get("/healthz").json() == {"redis": True, "beat": True, "disk": True}
+
+
+@pytest.mark.parametrize("age", [math.inf, 3600, -3600], ids=["never", "long ago", "ahead"])
+def test_a_stalled_beat_shows_and_leaves_the_node_in_service(anon, settings, age):
+    settings.METRICS_TOKEN = "sesame"
+    if age != math.inf:
+        get_redis().set(health.HEARTBEAT_KEY, time.time() - age)
+
+    answer = anon.get("/healthz")
+
+    assert (answer.status_code, answer.json()["beat"]) == (200, False)
+    assert scrape(anon)["hubbub_beat_age_seconds"] == pytest.approx(abs(age), abs=60)
+
+
+def test_a_full_disk_shows_and_leaves_the_node_in_service(anon, settings, monkeypatch):
+    settings.METRICS_TOKEN = "sesame"
+    monkeypatch.setattr(shutil, "disk_usage", {settings.DATA_DIR: SimpleNamespace(free=4096)}.get)
+
+    answer = anon.get("/healthz")
+
+    assert (answer.status_code, answer.json()["disk"]) == (200, False)
+    assert scrape(anon)["hubbub_disk_free_bytes"] == 4096
 
 
 def test_metrics_are_off_until_given_a_token(anon, lia, settings):
@@ -79,6 +110,7 @@ def test_start_up_checks_name_the_remedy(settings, tmp_path):
     settings.SECRET_KEY = "short"
     settings.REDIS_URLS = [f"unix://{tmp_path}/absent.sock"]
     settings.PUBLIC_URL = "https://comments.example"
+    settings.TRUSTED_PROXIES = []
 
     with pytest.raises(StartError, match="HUBBUB_SECRET_KEY"):
         checks.check_secret_key()

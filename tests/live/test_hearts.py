@@ -181,12 +181,12 @@ def is_a_tick_waiting():
 
 
 def test_two_web_workers_two_beats_and_a_worker_killed_mid_tick(
-    celery, tap, tmp_path, video, viewer, wait_for
+    celery, tap, video, viewer, wait_for
 ):
     worker = ["worker", "--queues=ticks", "--pool=solo", "--without-mingle", "--without-gossip"]
     doomed = celery(*worker, "--hostname=doomed")
-    for name in ("first", "second"):
-        celery("beat", f"--schedule={tmp_path / name}")
+    for _ in range(2):
+        celery("beat")
     watching, accepted = viewer(), 0
 
     with serving("hubbub.asgi:application") as other, get_redis().pubsub() as channel:
