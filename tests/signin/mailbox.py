@@ -4,6 +4,7 @@ import asyncio
 import re
 import socket
 import threading
+from contextlib import contextmanager
 from email import message_from_bytes, policy
 
 import pytest
@@ -36,23 +37,33 @@ class Mailbox(list):
         return [None, *re.findall(r"\d{4}\xa0\d{4}", "".join(mail.text for mail in self))][-1]
 
 
-@pytest.fixture
-def mailbox(settings):
+@contextmanager
+def receive_mail():
+    """A Mailbox, with the `host` and `port` of a server that fills it."""
     received, loop = Mailbox(), asyncio.new_event_loop()
     listener = socket.create_server(("127.0.0.1", 0))
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
     starting = loop.create_server(lambda: SMTP(received, hostname="mx", loop=loop), sock=listener)
     smtp = asyncio.run_coroutine_threadsafe(starting, loop).result()
-    settings.MAIL_ENABLED = True
-    settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = listener.getsockname()
-    yield received
-    loop.call_soon_threadsafe(smtp.close)
-    loop.call_soon_threadsafe(loop.stop)
-    thread.join()
-    loop.close()
+    received.host, received.port = listener.getsockname()
+    try:
+        yield received
+    finally:
+        loop.call_soon_threadsafe(smtp.close)
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+@pytest.fixture
+def mailbox(settings):
+    with receive_mail() as received:
+        settings.MAIL_ENABLED = True
+        settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = received.host, received.port
+        yield received
 
 
 @pytest.fixture
