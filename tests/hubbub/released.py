@@ -8,7 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
-import tarfile
+import zipfile
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -34,14 +34,11 @@ def unpack(folder):
     git = ["git", "-C", ROOT]
     if not shutil.which("git"):
         pytest.skip("git is not installed, so the released source cannot be had")
-    if subprocess.run(
-        [*git, "cat-file", "-e", COMMIT], capture_output=True, check=False
-    ).returncode:
+    if subprocess.call([*git, "cat-file", "-e", COMMIT]):
         pytest.skip(f"this checkout's history lacks the released commit, {COMMIT}")
-    with tarfile.open(
-        fileobj=io.BytesIO(subprocess.check_output([*git, "archive", COMMIT]))
-    ) as tar:
-        tar.extractall(folder, filter="data")
+    packed = subprocess.check_output([*git, "archive", "--format=zip", COMMIT])
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        archive.extractall(folder)
     return [sys.executable, str(folder / "manage.py")]
 
 
