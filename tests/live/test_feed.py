@@ -78,9 +78,11 @@ def test_the_viewer_count_heals_when_a_process_dies(video, viewer):
     watching, key = viewer(), f"live:viewers:{video.id}"
     now = get_redis().time()[0]
 
-    get_redis().hset(key, "dying", f"[40, {now - 4}]")
+    get_redis().hset(key, "dying", f"[40, {now + 60}]")  # Fresh however long the test takes.
+    assert watching.next("viewers") == 41
 
-    assert [watching.next("viewers"), watching.next("viewers")] == [41, 1]
+    get_redis().hset(key, "dying", f"[40, {now - 6}]")
+    assert watching.next("viewers") == 1
 
 
 @pytest.mark.parametrize("transport", ["socket", "stream"])
