@@ -7,14 +7,17 @@ from typing import Any
 from django.db import connection
 from django.utils import timezone
 
-from comments.actions.bulk import NewComment, bulk_insert, create_pages
+from comments.actions.bulk import NewComment, bulk_insert
+from comments.actions.pages import create_pages
 from comments.ids import derive_page_id
 from comments.models import Page, PageKey
 from live.ids import new_comment_id
 from live.models import LiveComment, Video
-from moderation.models import Act, LogEntry, Report
+from moderation.models import LogEntry, Report
 from moderation.tallies import count_recent_days
-from sites.models import FOR_GOOD, Account, Commenter, Provider, Role, Site, State
+from posting.authors import AUTHOR_COLUMNS, Author
+from posting.models import State
+from sites.models import FOR_GOOD, Account, Commenter, Provider, Role, Site
 
 BIGGEST = "big.example"
 BIGGEST_SHARE = 0.4
@@ -88,16 +91,17 @@ class Install:
                 fields = self.make_post(site, created + timedelta(seconds=place), 35)
                 parent = comments[-1] if place % 3 else None
                 html = f"<p>{fields['text']}</p>"
+                fields["author"] = Author(*(fields.pop(name, "") for name in AUTHOR_COLUMNS))
                 comments.append(NewComment(page_id=page.id, parent=parent, html=html, **fields))
         create_pages(pages)
         PageKey.objects.bulk_create(PageKey(site_id=p.site_id, key=p.url, page=p) for p in pages)
         bulk_insert(comments)
         firsts = [
-            ({"site_id": page.site_id, "post_key": f"{page.id}.{first.id}"}, first.author_id)
+            ({"site_id": page.site_id, "post_key": f"{page.id}.{first.id}"}, first.author.id)
             for page, first in zip(pages, comments[::COMMENTS_PER_PAGE], strict=True)
         ]
         LogEntry.objects.bulk_create(
-            LogEntry(moderator_name="Lia", act=Act.REMOVE, author_id=author, **about)
+            LogEntry(moderator_name="Lia", act="remove", author_id=author, **about)
             for about, author in firsts
         )
         Report.objects.bulk_create(Report(reporter_id=who, **about) for about, who in firsts[::50])

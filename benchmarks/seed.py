@@ -7,11 +7,13 @@ from datetime import timedelta
 from django.db import connection, transaction
 
 from benchmarks.disqus import START, WORDS
-from comments import events, tree
+from comments import tree
 from comments.actions import bulk
+from comments.actions.pages import announce_pages, create_pages
 from comments.ids import derive_page_id
 from comments.keys import normalise_key
 from comments.models import Page, PageKey
+from posting.authors import Author
 from sites.models import Commenter, Site
 from sites.origins import default_origins
 from sites.tokens import issue_token
@@ -47,7 +49,7 @@ def add_pages(pages: Sequence[tuple[str, str, int]], *, as_chain: bool = False) 
     for key in keys:
         key.page_id = derive_page_id(key.site_id, key.key)
     for start in range(0, len(keys), 2000):
-        bulk.create_pages([Page(id=k.page_id, site_id=k.site_id) for k in keys[start:][:2000]])
+        create_pages([Page(id=k.page_id, site_id=k.site_id) for k in keys[start:][:2000]])
     PageKey.objects.bulk_create(keys, batch_size=2000)
 
     waiting: list[bulk.NewComment] = []
@@ -72,10 +74,11 @@ def settle() -> None:
         cursor.execute("CHECKPOINT")
 
 
+@transaction.atomic
 def touch(page_id: str) -> None:
     """Change a page as a removal would, so that its next read is built afresh."""
     tree.lock_page(page_id)
-    events.invalidate(page_id)
+    announce_pages(Page.objects.get(id=page_id).site_id, [page_id])
 
 
 def _comment(page_id: str, parent: bulk.NewComment | None, number: int) -> bulk.NewComment:
@@ -83,8 +86,7 @@ def _comment(page_id: str, parent: bulk.NewComment | None, number: int) -> bulk.
     return bulk.NewComment(
         page_id=page_id,
         parent=parent,
-        author_id=f"{rng.getrandbits(64):016x}",
-        author_name=f"Reader {rng.randrange(10_000)}",
+        author=Author(f"{rng.getrandbits(64):016x}", f"Reader {rng.randrange(10_000)}", "guest"),
         text=text,
         html=f"<p>{text}</p>",
         score=int(rng.paretovariate(1.5)) - 1,

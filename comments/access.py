@@ -1,15 +1,18 @@
 """Finding pages and comments, within one site, and what a person may do to them."""
 
-from datetime import timedelta
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from comments import tree
-from comments.ids import merged_id, no_such_comment, split_id
+from comments.ids import COMMENT_ID_LENGTH, merged_id, no_such_comment, split_id
 from comments.keys import is_on_hosts, is_url
 from comments.models import Comment, Page, is_closed
 from core.db.sql import execute
+from core.ids import is_id
 from core.refusals import BadInput, Forbidden
+from posting.kinds import Scope, with_keys, within
+from posting.models import join_key
 from sites.models import Commenter, Site
 
 _FIND_PAGE = "SELECT page_id FROM comments_pagekey WHERE site_id = %s AND key = %s"
@@ -21,17 +24,29 @@ def find_page_id(site_id: str, key: str) -> str | None:
 
 
 def get_comment(site_id: str, comment_id: str) -> Comment:
-    """The comment in any state, also by an id that it had before its page was merged."""
-    while True:
-        page_id, number = split_id(comment_id)
-        found = Comment.objects.filter(site_id=site_id, page_id=page_id, id=comment_id)
-        for comment in found.defer("path"):
-            return comment
-        page = Page.objects.filter(site_id=site_id, id=page_id, last_number__gte=number)
-        merged = page.exclude(merged_into=None)
-        if not (move := merged.values_list("merged_into", "merge_offset").first()):
-            raise no_such_comment()
-        comment_id = merged_id(comment_id, *move)
+    if comment := find_comments([site_id], [comment_id]).get(comment_id):
+        return comment
+    raise no_such_comment()
+
+
+def find_comments(scope: Scope, ids: Iterable[str]) -> dict[str, Comment]:
+    """Comments in any state, by the id asked for, which may be one from before a merge."""
+    places = {each: split_id(each) for each in ids if is_id(each, COMMENT_ID_LENGTH)}
+    rows = within(Comment.objects.defer("path"), scope)
+    keys = [join_key(page_id, each) for each, (page_id, _) in places.items()]
+    found = {comment.id: comment for comment in with_keys(rows, keys)}
+    # A root is never found, and stays one after a merge.
+    if not (missing := {each: at for each, at in places.items() if each not in found and at[1]}):
+        return found
+    pages = within(Page.objects.exclude(merged_into=None), scope)
+    merged = pages.in_bulk({page_id for page_id, _ in missing.values()})
+    new_ids = {
+        each: merged_id(each, page.merged_into_id, page.merge_offset)
+        for each, (page_id, number) in missing.items()
+        if (page := merged.get(page_id)) and number <= page.last_number
+    }
+    moved = find_comments(scope, new_ids.values())
+    return found | {old: moved[new] for old, new in new_ids.items() if new in moved}
 
 
 def check_key_on_site(site: Site, key: str) -> None:
@@ -39,8 +54,8 @@ def check_key_on_site(site: Site, key: str) -> None:
         raise BadInput("wrong_host", f"{key[:200]} is not on one of the site's allowed origins.")
 
 
-def check_open(site: Site, page: tree.LockedPage) -> None:
-    if is_closed(page.closed, page.created, site.close_after_days):
+def check_open(site: Site, closed: bool, created: datetime) -> None:
+    if is_closed(closed, created, site.close_after_days):
         raise Forbidden("closed", "Comments on this page are closed.")
 
 

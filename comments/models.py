@@ -16,7 +16,8 @@ from treebeard.mp_tree import MP_Node
 from comments.ids import COMMENT_ID_LENGTH, PAGE_ID_LENGTH
 from core.db.sharding import IdField, SplitKey, UnconstrainedForeignKey
 from core.internals.treebeard import AppendOnlyTreeManager, make_child_path
-from sites.models import Commenter, Post, Site, State
+from posting.models import Post, State, join_key
+from sites.models import Commenter, Site
 
 MAX_DEPTH = 12_000
 MAX_COMMENTS_PER_PAGE = 1_000_000
@@ -148,11 +149,11 @@ class Comment(Post, MP_Node):  # type: ignore[misc]
     score = models.IntegerField(default=0)
     edited = models.BooleanField(default=False)
     pinned = models.BooleanField(default=False)
-    needs_mail = models.BooleanField(default=False)
+    # What its author's browser called a page with no comments. It counts once this is published.
+    page_url = models.TextField(blank=True, default="", db_default="")
+    page_title = models.TextField(blank=True, default="", db_default="")
     # The comment's id in the product that it was imported from.
     source_id = models.TextField(blank=True)
-    # A digest of the author and the Idempotency-Key that it was posted with.
-    request_key = models.UUIDField(null=True, editable=False)
 
     objects: ClassVar[CommentManager] = CommentManager()
 
@@ -199,7 +200,6 @@ class Comment(Post, MP_Node):  # type: ignore[misc]
                 condition=~Q(state=State.VISIBLE),
                 name="comment_hidden_by_site",
             ),
-            models.Index(fields=["created"], condition=Q(needs_mail=True), name="comment_to_mail"),
         ]
 
     def __str__(self) -> str:
@@ -208,6 +208,10 @@ class Comment(Post, MP_Node):  # type: ignore[misc]
     def save(self, **options: Any) -> None:
         """A new comment already has its id, so Django would try an UPDATE first, on every shard."""
         super().save(**{**options, "force_insert": self._state.adding})
+
+    @property
+    def parent_key(self) -> str:
+        return join_key(self.page_id, self.parent_id or "")
 
     @property
     def permalink(self) -> str:

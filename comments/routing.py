@@ -82,7 +82,8 @@ routes = [
         Operation(
             "A page's changes, over a WebSocket",
             {101: None},
-            "Frames have any of `added` and `changed` (comments), `removed` (ids) and `count`.",
+            "Frames have any of `added` and `changed` (comments), `removed` (ids), `count`,"
+            " `closed` and `merged`.",
             query=_PAGE,
         ),
     ),

@@ -1,35 +1,44 @@
 """Comments and screens as the API shows them."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
+
+from posting.authors import AUTHOR_COLUMNS, Author
 
 ShownState = Literal["visible", "held", "deleted", "removed"]
 
 
 class CommentRow(NamedTuple):
-    """The columns that showing a comment takes. They never include the path."""
+    """What showing a comment takes. It never includes the path."""
 
     id: str
     parent_id: str
     depth: int
     state: str
-    author_id: str | None
-    author_name: str
-    author_badge: str
+    revision: int
     html: str
     score: int
     created: datetime
     edited: bool
     pinned: bool
     replies: int
+    author: Author
+
+    @property
+    def is_shown(self) -> bool:
+        return self.state == "visible" or self.replies > 0
 
 
-class Author(Struct, gc=False):
-    id: str | None
-    name: str
-    badge: str
+_OWN_COLUMNS = len(CommentRow._fields) - 1
+ROW_COLUMNS = (*CommentRow._fields[:_OWN_COLUMNS], *AUTHOR_COLUMNS)
+
+
+def read_row(values: Sequence[Any]) -> CommentRow:
+    """Takes the values of ROW_COLUMNS."""
+    return CommentRow._make((*values[:_OWN_COLUMNS], Author(*values[_OWN_COLUMNS:])))
 
 
 class ThreadComment(Struct, gc=False):
@@ -44,6 +53,7 @@ class ThreadComment(Struct, gc=False):
     edited: bool
     pinned: bool
     replies: int
+    revision: int
     more: str | None = None
 
 
@@ -58,20 +68,16 @@ class Screen(Struct, omit_defaults=True):
 def present(row: CommentRow) -> ThreadComment:
     """The comment for anyone: unless it is visible, a tombstone."""
     if row.state == "visible":
-        return _present(row, "visible", Author(row.author_id, row.author_name, row.author_badge))
+        return _present(row, "visible", row.author)
     return _present(row, "deleted" if row.state == "deleted" else "removed", None)
 
 
 def present_in_private(comment: object) -> ThreadComment:
     """A stored comment for its author or a moderator, who may read it while it is held."""
-    row = to_row(comment)
+    row = read_row([getattr(comment, column) for column in ROW_COLUMNS])
     if row.state == "held":
-        return _present(row, "held", Author(row.author_id, row.author_name, row.author_badge))
+        return _present(row, "held", row.author)
     return present(row)
-
-
-def to_row(comment: object) -> CommentRow:
-    return CommentRow._make(getattr(comment, column) for column in CommentRow._fields)
 
 
 def _present(row: CommentRow, state: ShownState, author: Author | None) -> ThreadComment:
@@ -88,4 +94,5 @@ def _present(row: CommentRow, state: ShownState, author: Author | None) -> Threa
         row.edited and author is not None,
         row.pinned,
         row.replies,
+        row.revision,
     )

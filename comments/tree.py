@@ -7,9 +7,9 @@ from comments.ids import no_such_comment, root_id
 from comments.models import MAX_COMMENTS_PER_PAGE, MAX_DEPTH, Comment, page_scope
 from core.db.sql import execute
 from core.refusals import BadInput, Forbidden, Unavailable
-from sites.models import State
+from posting.models import State
 
-_CHANGING = ("state", "reason", "text", "html", "score", "edited", "pinned", "replies")
+_CHANGING = ("state", "reason", "revision", "text", "html", "score", "edited", "pinned", "replies")
 _LOCK = """
     UPDATE comments_page
     SET version = version + 1, count = count + %s, last_number = last_number + %s

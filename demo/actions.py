@@ -8,18 +8,22 @@ from django.db import transaction
 from django.utils import timezone
 
 from comments.actions import bulk
-from comments.actions.pages import open_page
+from comments.actions.pages import create_page
 from comments.markup import render
 from core.http.urls import public_url
 from core.redis import get_redis
 from core.refusals import Refusal
 from demo.script import get_script
+from events.log import announce_import
 from live.actions import create_video
+from live.kind import LIVE
 from live.models import Video
-from live.posting import post_comment
-from moderation.upkeep import note_import
+from posting.authors import take_snapshot
+from posting.drafts import Draft
+from posting.models import Reason, State
+from posting.pipeline import post_comment
 from sites.actions import create_site
-from sites.models import Account, Badge, Commenter, Provider, Reason, Site, State
+from sites.models import Account, Badge, Commenter, Provider, Site
 
 SITE = "hubbub-demo"
 PAGE = "dark-sky"
@@ -41,14 +45,14 @@ def create_demo(*, owner: Account) -> None:
     title = "The Harbour Lantern (demo)"
     site = create_site(name=SITE, title=title, origins=[settings.PUBLIC_ORIGIN], owner=owner)
     write_thread(site)
-    note_import(SITE)
+    announce_import(SITE)
     video = create_video(site=site, title=VIDEO_TITLE)
     for _ in range(OPENING_LINES):
         say_next_line(video)
 
 
 def write_thread(site: Site) -> None:
-    page_id = open_page(site=site, page=PAGE, url=public_url("/demo/"), title=ARTICLE_TITLE)
+    page_id = create_page(site, PAGE, url=public_url("/demo/"), title=ARTICLE_TITLE)
     comments: list[bulk.NewComment] = []
     latest_at_depth: dict[int, bulk.NewComment] = {}
     for remark in get_script().thread:
@@ -56,9 +60,7 @@ def write_thread(site: Site) -> None:
         latest_at_depth[remark.depth] = bulk.NewComment(
             page_id=page_id,
             parent=latest_at_depth.get(remark.depth - 1),
-            author_id=author.id,
-            author_name=author.name,
-            author_badge=author.badge,
+            author=take_snapshot(author),
             text=remark.text,
             html=render(remark.text),
             state=State.HELD if remark.held else State.VISIBLE,
@@ -76,7 +78,7 @@ def say_next_line(video: Video) -> None:
     audience = get_script().audience
     line = audience[(get_redis().incr(f"demo:line:{video.id}") - 1) % len(audience)]
     with suppress(Refusal):
-        post_comment(author=cast(line.by), video=video, text=line.text)
+        post_comment(LIVE, video.id, Draft(cast(line.by), line.text))
 
 
 def cast(name: str, provider: str = Provider.SSO) -> Commenter:

@@ -18,7 +18,7 @@ from core.redis import get_redis
 from core.refusals import BadToken, Missing
 from hubbub import health
 from live.models import LiveComment
-from sites.models import State
+from posting.models import State
 
 METRICS_TYPE = CONTENT_TYPE_PLAIN_0_0_4
 TASK_QUEUES = ("celery", "ticks")

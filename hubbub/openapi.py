@@ -13,6 +13,7 @@ REFUSALS = {
     403: "Banned, not allowed, or sent from an origin that the site has not allowed.",
     404: "Missing, or another site's.",
     408: "The body did not arrive in time.",
+    409: "Someone else got there first.",
     413: "The body is too large.",
     429: "Too many requests. `Retry-After` says how many seconds to wait.",
     503: "A service that this needs is away.",

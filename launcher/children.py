@@ -22,6 +22,7 @@ from realtime.frames import MAX_FRAME_BYTES
 
 LINE = 0  # To the supervisor.
 TASK_PROCESSES = 3  # Two imports at once still leave room for mail.
+TASK_NICENESS = 10  # One site's long job gives way to every site's requests.
 TASK_PROCESS_KILOBYTES = 400_000  # A process that has grown past this is replaced after its task.
 
 
@@ -79,6 +80,8 @@ def run_celery(job: str) -> None:
             f"--max-memory-per-child={TASK_PROCESS_KILOBYTES}",
         ],
     }
+    if job == "tasks":
+        os.nice(TASK_NICENESS)
     warnings.simplefilter("ignore", SecurityWarning)  # About root and pickle, which we refuse.
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would load the whole admin into each worker.
     app = import_module("hubbub.celery").app

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable
 
+from core.db import sql
 from core.ids import is_id
 from core.refusals import Forbidden, Missing
 from live.ids import COMMENT_ID_LENGTH, VIDEO_ID_LENGTH
 from live.models import LiveComment, Video
 from sites.models import Commenter
 
+_VIDEO = f"SELECT {sql.columns(Video)} FROM live_video WHERE id = %s AND site_id = %s"  # noqa: S608
+
 
 def get_video(site_id: str, video_id: str) -> Video:
-    video = find_videos([video_id]).get(video_id)
-    if video is None or video.site_id != site_id:
-        raise no_such_video()
-    return video
+    if is_id(video_id, VIDEO_ID_LENGTH) and (rows := sql.execute(_VIDEO, [video_id, site_id])):
+        return sql.load(Video, rows[0])
+    raise no_such_video()
 
 
 def find_videos(ids: Iterable[str]) -> dict[str, Video]:

@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import msgspec
@@ -16,15 +15,17 @@ from core.hot import Request
 from core.ids import is_id
 from core.outages import OUTAGES
 from core.refusals import Missing, Refusal
+from events.tail import follow_log
 from live import queries
 from live.access import no_such_video
 from live.feed.friends import Friends
-from live.feed.messages import FeedEvent, group_of
 from live.feed.pacing import Pacer
-from live.feed.picking import PER_SECOND, FeedComment, add_friends, pick
+from live.feed.picking import PER_SECOND, add_friends, pick
 from live.feed.reconciler import get_reconciler
 from live.feed.state import FeedState
 from live.ids import VIDEO_ID_LENGTH, created_at
+from live.schemas import FeedComment
+from posting.posts import STATE_EVENT_TYPES
 from realtime.frames import Frame
 from realtime.hub import Message
 from realtime.rooms import Room
@@ -32,19 +33,33 @@ from realtime.viewers import Viewer
 
 # Long enough for the comments of one burst to be seen as a burst.
 GATHER_SECONDS = 0.02
-# Longer than it takes to notice that Redis is away.
-LOOK_BACK_SECONDS = 10
+RETRY_SECONDS = 1
 
 _get_friend_loader = per_loop(lambda: Batcher(queries.load_friends))
 
 
+def video_group(video_id: str) -> str:
+    return f"video.{video_id}"
+
+
+class FeedMessage(msgspec.Struct):
+    """What a feed reads of an event, or else a total of hearts."""
+
+    type: str = ""
+    ids: Sequence[str] = ()
+    data: dict[str, Any] = {}
+    preview: Sequence[FeedComment] = ()
+    hearts: int = 0
+
+
 class FeedRoom(Room):
     def __init__(self, video_id: str) -> None:
-        super().__init__(group_of(video_id))
+        super().__init__(video_group(video_id))
         self.video_id = video_id
         self._site_id = ""
         self._version = -1
-        self._lacks_comments = False
+        # Comments to read again, and whether each may be coming back rather than new.
+        self._changed: dict[str, bool] = {}
         self._state = FeedState()
         self._friends = Friends()
         self._pacer = Pacer()
@@ -54,7 +69,8 @@ class FeedRoom(Room):
         self._tasks: list[asyncio.Task[None]] = []
 
     async def prepare(self) -> None:
-        await self._reload()
+        follow_log()
+        await self._reload({})
         backlog, removed = await threads.run(queries.load_backlog, self.video_id)
         self._state.note_shown(backlog, to_all=True)
         self._state.remove(removed)
@@ -69,13 +85,13 @@ class FeedRoom(Room):
             task.cancel()
 
     def on_message(self, message: Message) -> None:
-        news = msgspec.convert(message, FeedEvent)
-        self._state.offer(news.comments)
-        self._state.restore(news.restored)
-        self._state.remove(news.removed)
-        self._state.set_hearts(news.hearts)
-        if news.changed:
-            self._greeting = None
+        """Only new comments bring their text. The rest is read, and so is never stale."""
+        heard = msgspec.convert(message, FeedMessage)
+        self._state.offer(heard.preview)
+        self._state.set_hearts(heard.hearts)
+        if heard.type and not heard.preview:
+            if heard.type in STATE_EVENT_TYPES.values():
+                self._changed |= dict.fromkeys(heard.ids, heard.data.get("change") == "again")
             self._is_stale.set()
         self._has_news.set()
 
@@ -98,16 +114,11 @@ class FeedRoom(Room):
         self._friends.replace(viewer, interests)
 
     def compare(self, version: int | None, hearts: int) -> None:
-        """Catch up with the database, in case a message was lost."""
+        """Catch up with the video's row. Totals of hearts are no events, and can be lost."""
         if version != self._version:
             self._is_stale.set()
         self._state.set_hearts(hearts)
         self._has_news.set()
-
-    def look_for_comments(self) -> None:
-        """Take the latest from the database, since messages are being lost."""
-        self._lacks_comments = True
-        self._is_stale.set()
 
     def set_audience(self, total: int) -> None:
         self._state.set_viewers(max(total, len(self.viewers)))
@@ -116,32 +127,28 @@ class FeedRoom(Room):
     async def _stay_fresh(self) -> None:
         while await self._is_stale.wait():
             self._is_stale.clear()
-            with suppress(*OUTAGES):  # The next comparison tries again.
-                try:
-                    if self._lacks_comments:
-                        await self._offer_latest()
-                    await self._reload()
-                except Missing as missing:
-                    self._dismiss(missing)
+            changed, self._changed = self._changed, {}
+            try:
+                await self._reload(changed)
+            except Missing as missing:
+                self._dismiss(missing)
+            except OUTAGES:
+                self._changed = changed | self._changed
+                await asyncio.sleep(RETRY_SECONDS)
+                self._is_stale.set()
 
-    async def _offer_latest(self) -> None:
-        """A reload must follow, to catch any that were removed in the meantime."""
-        self._lacks_comments = False
-        since = time.time() - LOOK_BACK_SECONDS
-        cards, _ = await threads.run(queries.load_backlog, self.video_id)
-        self._state.offer_missed(c for c in cards if created_at(c.id).timestamp() > since)
-
-    async def _reload(self) -> None:
+    async def _reload(self, changed: dict[str, bool]) -> None:
         state = self._state
-        on_screen = {*state.shown, *state.waiting}
-        video, pinned, hidden = await threads.run(queries.load_feed_state, self.video_id, on_screen)
+        video, pinned, visible, hidden = await threads.run(
+            queries.load_feed_state, self.video_id, {*state.shown, *state.waiting}, changed
+        )
         details = msgspec.structs.asdict(queries.describe(video))
         state.set_hearts(details.pop("hearts"))
         state.set_details(details)
+        state.approve([comment for comment in visible if not changed[comment.id]])
+        state.restore([comment for comment in visible if changed[comment.id]])
+        state.remove(hidden)
         state.set_pinned(pinned)
-        # After a newer message this list may name a comment since restored; a reload follows.
-        if not self._is_stale.is_set():
-            state.remove(hidden)
         self._site_id, self._version, self._greeting = video.site_id, video.version, None
         self._has_news.set()
 
@@ -154,37 +161,38 @@ class FeedRoom(Room):
     async def _send_news(self) -> None:
         state = self._state
         while await self._has_news.wait():
-            if state.waiting or state.changes:
+            if state.has_news:
                 await asyncio.sleep(GATHER_SECONDS)
                 waiting, viewers = len(state.waiting), len(self.viewers)
                 if delay := self._pacer.delay(time.monotonic(), waiting=waiting, viewers=viewers):
                     await asyncio.sleep(delay)
             self._has_news.clear()
-            if state.waiting or state.changes:
+            if state.has_news:
                 self._tick()
 
     @metrics.TICK_SECONDS.time()
     def _tick(self) -> None:
         state = self._state
-        cards, changes = list(state.waiting.values()), state.changes
-        state.waiting, state.changes, self._greeting = {}, {}, None
-        self._pacer.note_frame(time.monotonic(), len(cards))
-        picked = pick(cards)
+        comments, changes = list(state.waiting.values()), state.changes
+        restored = [state.restored[each].show(restored=True) for each in sorted(state.restored)]
+        state.waiting, state.restored, state.changes, self._greeting = {}, {}, {}, None
+        self._pacer.note_frame(time.monotonic(), len(comments))
+        picked = pick(comments)
         state.note_shown(picked, to_all=True)
 
         def compose(chosen: list[FeedComment], friends: Collection[FeedComment] = ()) -> Frame:
             frame: dict[str, Any] = {}
-            if chosen:
-                frame["comments"] = [card.show(friend=card in friends) for card in chosen]
-            if len(chosen) < len(cards):
-                frame["sample"] = {"shown": len(chosen), "of": len(cards)}
+            if shown := restored + [each.show(friend=each in friends) for each in chosen]:
+                frame["comments"] = shown
+            if len(chosen) < len(comments):
+                frame["sample"] = {"shown": len(chosen), "of": len(comments)}
             return Frame(frame | changes)
 
-        groups = self._friends.match(cards)
+        groups = self._friends.match(comments)
         self.broadcast(compose(picked), self.viewers.difference(*groups.values()))
         shown_to_some: set[FeedComment] = set()
         for friends, viewers in groups.items():
-            chosen = add_friends(picked, friends) if len(cards) > PER_SECOND else picked
+            chosen = add_friends(picked, friends) if len(comments) > PER_SECOND else picked
             shown_to_some.update(chosen)
             self.broadcast(compose(chosen, friends), viewers)
         state.note_shown(shown_to_some, to_all=False)

@@ -4,7 +4,8 @@ from django.utils import timezone
 
 from core.db.sharding import IdField, SplitKey, UnconstrainedForeignKey
 from live.ids import COMMENT_ID_LENGTH, VIDEO_ID_LENGTH, new_comment_id, new_video_id
-from sites.models import Commenter, Post, Site, State
+from posting.models import Post, State
+from sites.models import Commenter, Site
 
 MOMENT_SECONDS = 5
 MAX_SLOW_SECONDS = 3600
@@ -57,7 +58,7 @@ class Video(models.Model):
             "LiveComment", related_name="+", null=True, blank=True, editable=False
         )
     )
-    # Rises with each change that open feeds must not miss, such as a removal.
+    # Rises with each change but a new comment or heart. Cached replays are kept under it.
     version = models.BigIntegerField(default=0, editable=False)
     created = models.DateTimeField(default=timezone.now, editable=False)
 
@@ -96,8 +97,6 @@ class LiveComment(Post):
         Video, related_name="comments"
     )
     rating = models.SmallIntegerField(default=0)
-    # A digest of the author and their Idempotency-Key.
-    request_key = models.UUIDField(null=True, editable=False)
 
     class Meta:
         constraints = (

@@ -14,11 +14,12 @@ from django.utils import timezone
 from core.outages import REDIS_OUTAGES
 from core.refusals import Refusal
 from live.access import find_videos, no_such_video
-from live.feed.messages import sso_alias, to_feed_comment
-from live.feed.picking import FeedComment, pick
+from live.feed.picking import pick
 from live.hearts import counters
 from live.models import MOMENT_SECONDS, Follow, LiveComment, Video
-from sites.models import Commenter, Site, State
+from live.schemas import FeedComment, sso_alias, to_feed_comment
+from posting.models import State
+from sites.models import Commenter, Site
 from sites.tokens import bad_token, get_commenters
 
 BACKLOG_ROWS = 400
@@ -46,7 +47,8 @@ class Details(msgspec.Struct):
 class StoredFeedState(NamedTuple):
     video: Video
     pinned: FeedComment | None
-    hidden: set[str]
+    visible: list[FeedComment]
+    hidden: list[str]
 
 
 class Point(NamedTuple):
@@ -91,18 +93,29 @@ def load_videos(ids: Sequence[str]) -> list[Video | Refusal]:
     return [found.get(each) or no_such_video() for each in ids]
 
 
-def load_feed_state(video_id: str, on_screen: Collection[str]) -> StoredFeedState:
-    """The video, its pin, and which of these comments may no longer be shown."""
+def load_feed_state(
+    video_id: str, on_screen: Collection[str], changed: Collection[str]
+) -> StoredFeedState:
+    """The video, its pin, the changed comments that are visible, and what must leave the screen."""
     [video] = load_videos([video_id])
     if isinstance(video, Refusal):
         raise video
     comments = LiveComment.objects.filter(video=video)
-    pin = video.pinned_id and comments.filter(id=video.pinned_id, state=State.VISIBLE).first()
-    hidden: set[str] = set()
+    shown = comments.filter(state=State.VISIBLE)
+    pin = video.pinned_id and shown.filter(id=video.pinned_id).first()
+    visible = shown.in_bulk(changed)
+    authors = Commenter.objects.filter(site_id=video.site_id)
+    by_id = authors.in_bulk({comment.author_id for comment in visible.values()})
+    hidden = set(changed) - set(visible)
     if on_screen:
         since = comments.filter(id__gte=min(on_screen)).exclude(state=State.VISIBLE)
-        hidden = set(since.values_list("id", flat=True)).intersection(on_screen)
-    return StoredFeedState(video, to_feed_comment(pin) if pin else None, hidden)
+        hidden |= set(since.values_list("id", flat=True)).intersection(on_screen) - set(changed)
+    return StoredFeedState(
+        video,
+        to_feed_comment(pin) if pin else None,
+        [to_feed_comment(comment, by_id.get(comment.author_id)) for comment in visible.values()],
+        sorted(hidden),
+    )
 
 
 def load_backlog(video_id: str) -> tuple[list[FeedComment], list[str]]:
@@ -111,10 +124,12 @@ def load_backlog(video_id: str) -> tuple[list[FeedComment], list[str]]:
     rows = list(latest)[::-1]
     visible = [row for row in rows if row.state == State.VISIBLE]
     seconds = groupby(visible, key=lambda row: int(row.created.timestamp()))
-    cards = [
-        card for _, second in seconds for card in pick([to_feed_comment(row) for row in second])
+    comments = [
+        comment
+        for _, second in seconds
+        for comment in pick([to_feed_comment(row) for row in second])
     ]
-    return cards, [row.id for row in rows if row.state in {State.REMOVED, State.DELETED}]
+    return comments, [row.id for row in rows if row.state in {State.REMOVED, State.DELETED}]
 
 
 def load_versions(ids: Iterable[str]) -> dict[str, tuple[int, int]]:

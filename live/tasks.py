@@ -5,14 +5,23 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
+from core.db.sql import execute
 from live import actions, queries
 from live.access import find_videos
-from live.feed.messages import FeedEvent, announce
+from live.consumers import video_group
 from live.hearts import counters
 from live.models import MOMENT_SECONDS, Moment, Video
+from realtime.publish import publish
 
 # A comment is dated before it is committed, so the newest are left to the next count.
 COMMIT_TIME = timedelta(seconds=0.5)
+
+# A locked video is left to the next tick, so that it delays no other's hearts.
+_STORE_HEARTS = """
+    UPDATE live_video SET hearts = greatest(hearts, %(total)s)
+    WHERE id = %(id)s AND EXISTS (SELECT FROM live_video WHERE id = %(id)s FOR UPDATE SKIP LOCKED)
+    RETURNING id
+"""
 
 
 @shared_task
@@ -23,10 +32,13 @@ def store_hearts() -> None:
         return
     stored = dict(Video.objects.filter(id__in=tapped).values_list("id", "hearts"))
     totals = counters.read_hearts(dict.fromkeys(tapped, 0) | stored)
+    settled = {}
     for video_id, total in totals.items():
-        Video.objects.filter(id=video_id, hearts__lt=total).update(hearts=total)
-        announce(video_id, FeedEvent(hearts=total))
-    counters.settle_hearts(totals)
+        is_behind = total > stored.get(video_id, total)
+        if not is_behind or execute(_STORE_HEARTS, {"id": video_id, "total": total}):
+            settled[video_id] = total
+        publish(video_group(video_id), {"hearts": total})
+    counters.settle_hearts(settled)
 
 
 @shared_task

@@ -2,25 +2,17 @@
 
 from django.db.models import QuerySet
 
-from core.refusals import Forbidden, Missing
-from moderation.models import LogEntry
-from moderation.posts import AnyPost
+from core.refusals import Forbidden
+from posting.models import Post
 from sites.access import check_moderates, get_staff_role
 from sites.models import Badge, Commenter
 
 _RANKS = {"": 0, Badge.MODERATOR.value: 1, Badge.HOST.value: 2}
 
 
-def select_author(row: AnyPost | LogEntry) -> QuerySet[Commenter]:
+def select_author(post: Post) -> QuerySet[Commenter]:
     """Empty once the author has deleted their account."""
-    return Commenter.objects.filter(site_id=row.site_id, id=row.author_id or "")
-
-
-def get_author(post: AnyPost) -> Commenter:
-    author = select_author(post).first()
-    if author is None:
-        raise Missing("no_author", "This comment no longer has an author.")
-    return author
+    return Commenter.objects.filter(site_id=post.site_id, id=post.author_id or "")
 
 
 def check_outranks(moderator: Commenter, person: Commenter) -> None:

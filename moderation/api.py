@@ -1,7 +1,5 @@
-"""Moderating and reporting from the widget. Each view serves nested and live comments."""
+"""Moderating and reporting with a token. Each view serves every kind of comment."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -9,32 +7,31 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from comments.access import get_comment
-from live.access import get_comment as get_live_comment
-from moderation import actions, reports
-from moderation.access import get_author
+from moderation import reports
+from moderation.acts import Act, Removal, Terms, perform
 from moderation.models import MAX_REASON_CHARACTERS
-from moderation.posts import AnyPost
+from posting.kinds import KINDS
+from posting.models import Post
 from sites.access import check_moderates
 from sites.api import SiteView
 
 MAX_BAN_MINUTES = 10 * 365 * 24 * 60
-
-ACTS: dict[str, tuple[Callable[..., object], str]] = {
-    "remove": (actions.remove, "Hide a comment and keep its replies."),
-    "approve": (actions.approve, "Publish a held comment, and settle its reports."),
-    "restore": (actions.approve, "Publish a comment that was removed or marked as spam."),
-    "spam": (actions.mark_spam, "Hide a comment, and teach the site's spam filter."),
-    "pin": (actions.pin, "Put a comment first."),
-    "unpin": (partial(actions.pin, pinned=False), "Return a pinned comment to its place."),
-}
 
 
 class ReasonSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField(max_length=MAX_REASON_CHARACTERS, allow_blank=True, default="")
 
 
-class BanSerializer(ReasonSerializer):
+class ActSerializer(ReasonSerializer):
+    seen = serializers.IntegerField(
+        min_value=0,
+        allow_null=True,
+        default=None,
+        help_text="The comment's `revision`. If it has changed since, the answer is 409.",
+    )
+
+
+class BanSerializer(ActSerializer):
     minutes = serializers.IntegerField(
         min_value=1,
         max_value=MAX_BAN_MINUTES,
@@ -42,42 +39,38 @@ class BanSerializer(ReasonSerializer):
         default=None,
         help_text="Without it, the ban is for good.",
     )
-    remove_all = serializers.BooleanField(default=False)
+    remove_comment = serializers.BooleanField(default=False, help_text="This comment too.")
+    remove_all = serializers.BooleanField(default=False, help_text="All their comments too.")
+    shorten = serializers.BooleanField(default=False, help_text="Replace a ban that is longer.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        cited = Removal.CITED if attrs.pop("remove_comment") else Removal.CHAT
+        attrs["remove"] = Removal.ALL if attrs.pop("remove_all") else cited
+        return attrs
 
 
 class PostView(SiteView):
-    def get_post(self) -> AnyPost:
-        site_id, comment_id = self.commenter.site_id, self.kwargs["comment"]
-        if video_id := self.kwargs.get("video"):
-            return get_live_comment(site_id, video_id, comment_id)
-        return get_comment(site_id, comment_id)
+    kind = ""
+
+    def get_post(self) -> Post:
+        post: Post = KINDS[self.kind].get(self.commenter.site_id, **self.kwargs)
+        return post
 
 
-def act_view(name: str) -> type[PostView]:
-    action, description = ACTS[name]
+def make_act_view(act: Act) -> type[PostView]:
+    serializer = BanSerializer if "minutes" in act.terms else ActSerializer
 
     class ActView(PostView):
-        @extend_schema(request=ReasonSerializer, responses={204: None}, description=description)
+        @extend_schema(request=serializer, responses={204: None}, description=act.description)
         def post(self, request: Request, **_: str) -> Response:
-            action(
-                moderator=self.commenter, post=self.get_post(), **self.read_body(ReasonSerializer)
-            )
+            post = self.get_post()
+            check_moderates(self.commenter, post.site_id)
+            body = self.read_body(serializer)
+            seen = {post: body.pop("seen")}
+            perform(act.name, moderator=self.commenter, seen=seen, terms=Terms(**body))
             return Response(status=204)
 
     return ActView
-
-
-class BanView(PostView):
-    @extend_schema(request=BanSerializer, responses={204: None})
-    def post(self, request: Request, **_: str) -> Response:
-        """Ban the comment's author from this site, and clear them from its live feeds."""
-        post = self.get_post()
-        check_moderates(self.commenter, post.site_id)
-        body = self.read_body(BanSerializer)
-        until = actions.until_after(body.pop("minutes"))
-        author = get_author(post)
-        actions.ban(moderator=self.commenter, author=author, post=post, until=until, **body)
-        return Response(status=204)
 
 
 class ReportView(PostView):

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 
 from django.db.models import Count, prefetch_related_objects
 
-from comments.models import Comment, Page, PageKey
-from live.models import LiveComment, Video
-from moderation import posts
 from moderation.links import person_url, queue_url
-from moderation.posts import AnyPost, join_key, key_of, place_of
 from moderation.reports import get_open_reports
+from posting.kinds import KINDS, Scope, kind_of
+from posting.models import Post, Reason, State
+from posting.posts import find_posts
 from posting.words import find_word
-from sites.models import Reason, State
 
 MAX_COMPLAINTS = 5
 _HISTORY_WORDS = {
@@ -26,8 +24,8 @@ _HISTORY_WORDS = {
 
 @dataclass
 class Card:
-    post: AnyPost
-    parent: AnyPost | None
+    post: Post
+    parent: Post | None
     # Each open report's reason, which may be empty.
     reports: list[str]
     history: str
@@ -36,11 +34,11 @@ class Card:
 
     @property
     def key(self) -> str:
-        return key_of(self.post)
+        return self.post.key
 
     @property
-    def is_live(self) -> bool:
-        return isinstance(self.post, LiveComment)
+    def kind_label(self) -> str:
+        return kind_of(self.post).label
 
     @property
     def complaints(self) -> list[str]:
@@ -56,13 +54,8 @@ class Card:
         return f"Held: {post.get_reason_display().lower()}" if post.reason else "Held"
 
     @property
-    def permalink(self) -> str:
-        post = self.post
-        return post.permalink if isinstance(post, Comment) else ""
-
-    @property
     def place_url(self) -> str:
-        return queue_url(tab="all", place=place_of(self.post))
+        return queue_url(tab="all", place=self.post.place_id)
 
     @property
     def person_url(self) -> str:
@@ -73,47 +66,40 @@ class Card:
         return queue_url(author=self.post.author_id or "")
 
 
-def make_cards(found: Sequence[AnyPost]) -> list[Card]:
+def make_cards(found: Sequence[Post]) -> list[Card]:
     sites = {post.site_id for post in found}
-    for model, place in posts.PLACES.items():
-        of_kind = [post for post in found if isinstance(post, model)]
-        prefetch_related_objects(of_kind, "site", "author", place)
-    parent_keys = {
-        post.id: join_key(post.page_id, post.parent_id or "")
-        for post in found
-        if isinstance(post, Comment)
-    }
-    parents = posts.find_posts(sites, parent_keys.values())
+    for kind in KINDS.values():
+        of_kind = [post for post in found if kind_of(post) is kind]
+        prefetch_related_objects(of_kind, "site", "author", *kind.prefetched)
+    parents = find_posts(sites, [post.parent_key for post in found if post.parent_key])
     reports = defaultdict(list)
-    rows = get_open_reports(sites).filter(post_key__in=[key_of(post) for post in found])
+    rows = get_open_reports(sites).filter(post_key__in=[post.key for post in found])
     for key, reason in rows.order_by("id").values_list("post_key", "reason"):
         reports[key].append(reason)
     histories = describe_histories({post.author_id for post in found if post.author_id})
-    names = name_places([post.page if isinstance(post, Comment) else post.video for post in found])
+    names = name_places(sites, {post.place_id for post in found})
     return [
         Card(
             post=post,
-            parent=parents.get(parent_keys.get(post.id, "")),
-            reports=reports[key_of(post)],
+            parent=parents.get(post.parent_key),
+            reports=reports[post.key],
             history=histories.get(post.author_id or "", ""),
-            place_name=names[place_of(post)],
+            place_name=names.get(post.place_id, ""),
         )
         for post in found
     ]
 
 
-def name_places(places: Sequence[Page | Video]) -> dict[str, str]:
-    """Names by id. A page with no title and no URL goes by its site's own id for it."""
-    bare = [page for page in places if isinstance(page, Page) and not (page.title or page.url)]
-    keys = PageKey.objects.filter(site_id__in={page.site_id for page in bare}, page__in=bare)
-    return {place.id: str(place) for place in places} | dict(keys.values_list("page_id", "key"))
+def name_places(scope: Scope, ids: Collection[str]) -> dict[str, str]:
+    """The names of pages and videos, by id."""
+    return {id_: name for k in KINDS.values() for id_, name in k.name_places(scope, ids).items()}
 
 
 def describe_histories(author_ids: Collection[str]) -> dict[str, str]:
     """For each author, a phrase such as "12 published, 1 removed"."""
     counts: Counter[tuple[str, str]] = Counter()
-    for model in posts.MODELS:
-        rows = model.objects.filter(author_id__in=author_ids).values_list("author_id", "state")
+    for kind in KINDS.values():
+        rows = kind.select(None).filter(author_id__in=author_ids).values_list("author_id", "state")
         counts.update({(author, state): n for author, state, n in rows.annotate(Count("state"))})
     return {
         author: ", ".join(

@@ -6,12 +6,12 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
-from moderation import posts
 from moderation.forms import SiteForm
 from moderation.links import queue_url
 from moderation.models import LogEntry
 from moderation.search import Search, show_count
 from moderation.tallies import get_days
+from posting.kinds import KINDS, within
 from sites.access import OWNERS, get_sites
 from sites.admin.base import get_account, get_scope
 
@@ -43,8 +43,8 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     form = SiteForm(request.GET, get_scope(request))
     scope = form.get_scope()
     days = get_days(scope)
-    entries = posts.within(LogEntry.objects.without_swept(), scope).order_by("-id")
-    has_comments = any(posts.get_rows(model, scope).exists() for model in posts.MODELS)
+    entries = within(LogEntry.objects.without_swept(), scope).order_by("-id")
+    has_comments = any(kind.select(scope).exists() for kind in KINDS.values())
     return context | {
         "form": form,
         "queue_url": queue_url(**{name: v for name, v in form.cleaned_data.items() if v}),

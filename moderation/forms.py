@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 
 from core.refusals import BadInput
-from moderation.actions import until_after
+from moderation.acts import Removal, Terms
 from moderation.models import MAX_REASON_CHARACTERS
-from moderation.posts import Scope
 from moderation.search import TABS, Cursor, Search
+from posting.kinds import Scope
 from sites.access import site_key
 
 MAX_POSTS_PER_ACT = 200
@@ -96,7 +96,7 @@ class BanForm(forms.Form):
     )
     remove = forms.ChoiceField(
         label="Comments",
-        choices=[("", "Keep their comments"), ("all", "Remove all their comments")],
+        choices=[("", "Remove their live chat only"), ("all", "Remove all their comments")],
         required=False,
         widget=forms.Select(_INPUT),
     )
@@ -107,11 +107,10 @@ class BanForm(forms.Form):
         widget=forms.TextInput(_INPUT),
     )
 
-    def get_terms(self) -> dict[str, Any]:
-        """The arguments of `actions.ban`."""
+    def get_terms(self) -> Terms:
         asked = read(self)
-        until = until_after(int(asked["minutes"] or 0))
-        return {"until": until, "remove_all": asked["remove"] == "all", "reason": asked["reason"]}
+        minutes = int(asked["minutes"] or 0) or None
+        return Terms(asked["reason"], minutes, Removal(asked["remove"] or Removal.CHAT))
 
 
 class ListField(forms.Field):
@@ -139,11 +138,11 @@ class ActForm(BanForm):
     remove = forms.ChoiceField(
         label="Comments",
         choices=[
-            ("chosen", "Remove this comment"),
+            (Removal.CITED, "Remove this one, and their live chat"),
             ("all", "Remove all their comments"),
-            ("", "Keep their comments"),
+            ("", "Remove their live chat only"),
         ],
-        initial="chosen",
+        initial=Removal.CITED,
         required=False,
         widget=forms.Select(_INPUT),
     )

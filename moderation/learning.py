@@ -4,16 +4,17 @@ import time
 from collections.abc import Iterator
 from heapq import merge
 
-from moderation import posts
-from moderation.models import Act, LogEntry, StaleFilter
+from moderation.models import LogEntry, StaleFilter
+from posting.kinds import KINDS
+from posting.models import Reason, State
+from posting.posts import find_posts
 from posting.spam import MAX_EXAMPLES_PER_CLASS, learn
-from sites.models import Reason, State
 
 SWEEP_SECONDS = 10
 
 
 def request_retraining(site_id: str) -> None:
-    """Ask for training. The request commits with the decision, and needs no broker."""
+    """However often it is asked, a site is trained once in the next sweep."""
     StaleFilter.objects.bulk_create([StaleFilter(site_id=site_id)], ignore_conflicts=True)
 
 
@@ -33,13 +34,13 @@ def get_examples(site_id: str) -> Iterator[tuple[str, bool]]:
 
     They are read from the comments as they stand, so an undo or an erasure needs no unlearning.
     """
-    approvals = LogEntry.objects.filter(site_id=site_id, act__in=[Act.APPROVE, Act.RESTORE])
+    approvals = LogEntry.objects.filter(site_id=site_id, act__in=["approve", "restore"])
     keys = approvals.order_by("-id").values_list("post_key", flat=True)
-    approved = posts.find_posts([site_id], keys[: MAX_EXAMPLES_PER_CLASS // 2]).values()
+    approved = find_posts([site_id], keys[: MAX_EXAMPLES_PER_CLASS // 2]).values()
     yield from ((post.text, False) for post in approved if post.state == State.VISIBLE)
     batches = []
-    for model in posts.MODELS:
-        rows = posts.get_rows(model, [site_id]).order_by("-created")
+    for kind in KINDS.values():
+        rows = kind.select([site_id]).order_by("-created")
         # What the filter itself marked would only teach it its own mistakes.
         spam = rows.filter(state=State.SPAM).exclude(reason=Reason.SPAM)
         batches += [

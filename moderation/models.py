@@ -1,38 +1,23 @@
 """Reports, the log and daily figures. The queue itself is a query."""
 
-from datetime import datetime
 from typing import Any, NoReturn, Self
 
 from django.db import models
 from django.db.models import Q
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from core.db.sharding import IdField, SplitKey, UnconstrainedForeignKey
-from sites.models import FOR_GOOD, Commenter, Reason, Site
+from posting.models import Reason
+from sites.models import Commenter, Site
 from sites.names import MAX_NAME_CHARACTERS
 
 MAX_REASON_CHARACTERS = 500
 MAX_KEY_CHARACTERS = 40
 
-
-class Act(models.TextChoices):
-    APPROVE = "approve", "Approved"
-    REMOVE = "remove", "Removed"
-    SPAM = "spam", "Marked as spam"
-    RESTORE = "restore", "Restored"
-    HOLD = "hold", "Held"
-    PIN = "pin", "Pinned"
-    UNPIN = "unpin", "Unpinned"
-    BAN = "ban", "Banned"
-    UNBAN = "unban", "Unbanned"
-    TRUST = "trust", "Trusted"
-    DISTRUST = "distrust", "Stopped trusting"
-    UNDO = "undo", "Undid"
-
-
-def describe_ban(until: datetime) -> str:
-    return "Banned for good" if until >= FOR_GOOD else f"Banned until {until:%d %b %Y, %H:%M} UTC"
+# What the log records besides the acts in moderation.acts: readers' reports holding a comment,
+# and taking an act back.
+HOLD = "hold"
+UNDO = "undo"
 
 
 class AppendOnly(models.QuerySet["LogEntry"]):
@@ -44,7 +29,7 @@ class AppendOnly(models.QuerySet["LogEntry"]):
 
     def without_swept(self) -> Self:
         """Leave out the removals that were part of a ban."""
-        return self.exclude(act=Act.REMOVE, cause__isnull=False)
+        return self.exclude(act="remove", cause__isnull=False)
 
     def purge(self, site_id: str) -> None:
         """Entries go only with their site."""
@@ -63,7 +48,7 @@ class LogEntry(models.Model):
         UnconstrainedForeignKey(Commenter, related_name="+", null=True)
     )
     moderator_name = models.CharField(max_length=MAX_NAME_CHARACTERS)
-    act = models.CharField(max_length=8, choices=Act)
+    act = models.CharField(max_length=20)
     author: UnconstrainedForeignKey[Commenter | None, Commenter | None] = UnconstrainedForeignKey(
         Commenter, related_name="+", null=True
     )
@@ -78,6 +63,8 @@ class LogEntry(models.Model):
     )
     # What the act replaced, for undo.
     before = models.JSONField(default=dict)
+    # The revision that it gave the comment, if it changed its state.
+    revision = models.PositiveIntegerField(null=True)
 
     objects = AppendOnly.as_manager()
 
@@ -88,11 +75,16 @@ class LogEntry(models.Model):
         indexes = (
             models.Index(fields=["site", "-id"], name="log_by_site"),
             models.Index(fields=["author", "-id"], name="log_by_author"),
-            models.Index(fields=["cause"], condition=Q(cause__isnull=False), name="log_by_cause"),
+            models.Index(fields=["site", "post_key"], name="log_by_post"),
+            models.Index(
+                fields=["cause", "id"], condition=Q(cause__isnull=False), name="log_by_cause"
+            ),
+            models.Index(fields=["cause"], condition=Q(act=UNDO), name="log_undos"),
+            models.Index(fields=["author", "id"], condition=Q(act="ban"), name="log_bans"),
         )
 
     def __str__(self) -> str:
-        return f"{self.get_act_display()} by {self.moderator_name}"
+        return f"{self.act} by {self.moderator_name}"
 
     def save(self, **options: Any) -> None:
         if not self._state.adding:
@@ -110,15 +102,6 @@ class LogEntry(models.Model):
     @property
     def who(self) -> str:
         return self.moderator_name + (" (imported)" if self.is_imported else "")
-
-    @property
-    def summary(self) -> str:
-        if self.act == Act.UNDO and self.cause:
-            return f"Undid “{self.cause.get_act_display()}”"
-        if self.until is None:
-            return self.get_act_display() + (" with a ban" if self.cause_id else "")
-        swept = f", removing {self.swept:,} comment{pluralize(self.swept)}" if self.swept else ""
-        return describe_ban(self.until) + swept
 
     @property
     def why(self) -> str:

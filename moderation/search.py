@@ -8,20 +8,15 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from comments.keys import normalise_key
-from comments.models import Comment, PageKey
-from core.refusals import BadInput
-from moderation import posts
-from moderation.posts import AnyPost, Scope
-from moderation.reports import get_open_reports
-from sites.models import Reason, State
+from moderation.reports import awaits_review, find_reported_keys
+from posting.kinds import KINDS, AnyKind, Scope, with_keys
+from posting.models import Post, Reason, State
 
 POSTS_PER_SCREEN = 25
 # A search reads this many comments of each kind for one request. That keeps its time flat on any
 # number of comments, in any script, with no text index to slow down posting.
 SEARCHED_PER_REQUEST = 10_000
 MAX_COUNT = 1000
-MAX_REPORTS = 2000
 
 _HELD = Q(state=State.HELD)
 
@@ -35,9 +30,9 @@ class Tab(NamedTuple):
 
 
 TABS = {
-    "review": Tab("To review", _HELD, reported=(State.VISIBLE,)),
+    "review": Tab("To review", _HELD, reported=(State.VISIBLE, State.DELETED)),
     "held": Tab("Held", _HELD),
-    "reported": Tab("Reported", Q(id__in=[]), reported=(State.VISIBLE, State.HELD)),
+    "reported": Tab("Reported", Q(id__in=[]), reported=(State.VISIBLE, State.HELD, State.DELETED)),
     "likely": Tab("Likely spam", _HELD & Q(reason=Reason.SPAM)),
     "published": Tab("Published", Q(state=State.VISIBLE)),
     "removed": Tab("Removed", Q(state=State.REMOVED)),
@@ -71,17 +66,17 @@ class Search:
     def is_typed(self) -> bool:
         return bool(self.text or self.name or self.title)
 
-    def find(self, before: Cursor | None = None) -> tuple[list[AnyPost], Cursor | None]:
+    def find(self, before: Cursor | None = None) -> tuple[list[Post], Cursor | None]:
         """One screen, newest first, and where the next begins.
 
         A search may return few comments, or none, and still have further to look.
         """
-        sources = [_older(rows, before) for rows in self.get_sources(self.tab)]
-        floor = _find_floor(sources) if self.is_typed else None
-        found: list[AnyPost] = []
-        for rows in sources:
+        sources = [(kind, _older(rows, before)) for kind, rows in self._get_sources(self.tab)]
+        floor = _find_floor([rows for _, rows in sources]) if self.is_typed else None
+        found: list[Post] = []
+        for kind, rows in sources:
             stretch = rows.filter(created__gte=floor) if floor else rows
-            found += self._match(stretch).order_by("-created", "-id")[: POSTS_PER_SCREEN + 1]
+            found += self._match(kind, stretch).order_by("-created", "-id")[: POSTS_PER_SCREEN + 1]
         found.sort(key=lambda post: (post.created, post.id), reverse=True)
         if len(found) > POSTS_PER_SCREEN:
             del found[POSTS_PER_SCREEN:]
@@ -92,62 +87,61 @@ class Search:
         """Exact up to MAX_COUNT. What was typed does not narrow it."""
         _, where, reported = TABS[tab]
         count = 0
-        for rows in self._rows:
+        for kind, rows in self._rows.items():
             count += rows.filter(where).values("id")[: MAX_COUNT + 1].count()
-            count += len(self._find_reported(rows.model, reported))
+            count += len(self._find_reported(kind, reported))
         return count
 
     def find_on_tab(self, keys: Collection[str]) -> set[str]:
-        sources = (posts.with_keys(rows, keys) for rows in self.get_sources(self.tab))
-        return {posts.key_of(post) for rows in sources for post in rows}
+        sources = (with_keys(rows, keys) for rows in self.get_sources(self.tab))
+        return {post.key for rows in sources for post in rows}
 
-    def get_sources(self, tab: str) -> Iterator[QuerySet[Any]]:
+    def get_sources(self, tab: str) -> list[QuerySet[Any]]:
         """Queries that share no comment, each of which one index serves."""
+        return [rows for _, rows in self._get_sources(tab)]
+
+    def _get_sources(self, tab: str) -> Iterator[tuple[AnyKind, QuerySet[Any]]]:
         _, where, reported = TABS[tab]
-        for rows in self._rows:
-            yield rows.filter(where)
-            yield rows.filter(id__in=self._find_reported(rows.model, reported))
+        for kind, rows in self._rows.items():
+            yield kind, rows.filter(where)
+            yield kind, rows.filter(id__in=self._find_reported(kind, reported))
 
     @cached_property
-    def _rows(self) -> list[QuerySet[Any]]:
-        narrowed = {"author_id": self.author} if self.author else {}
-        if self.place:
-            model = posts.model_at(self.place)
-            return [
-                posts.get_rows(model, self.scope).filter(**narrowed, **{model.split_by: self.place})
-            ]
-        return [posts.get_rows(model, self.scope).filter(**narrowed) for model in posts.MODELS]
+    def _rows(self) -> dict[AnyKind, QuerySet[Any]]:
+        def narrow(kind: AnyKind) -> QuerySet[Any]:
+            asked = {"author_id": self.author, kind.model.split_by: self.place}
+            return kind.select(self.scope).filter(**{name: v for name, v in asked.items() if v})
+
+        return {kind: narrow(kind) for kind in KINDS.values()}
 
     @cached_property
-    def _reported(self) -> dict[posts.Model, list[tuple[str, str]]]:
-        """The id and state of each comment with an open report. Reports are on other shards."""
-        newest = get_open_reports(self.scope).order_by("-id")[:MAX_REPORTS]
-        keys = set(newest.values_list("post_key", flat=True))
-        found = (posts.with_keys(rows, keys) for rows in self._rows)
-        return {rows.model: list(rows.values_list("id", "state")) for rows in found}
+    def _reported(self) -> dict[AnyKind, dict[str, str]]:
+        """By id, the state of each comment that waits with an open report."""
+        keys = find_reported_keys(self.scope)
+        return {
+            kind: {
+                post_id: facts[0]
+                for post_id, *facts in with_keys(rows, keys).values_list(
+                    "id", "state", "reason", "author_id"
+                )
+                if awaits_review(*facts)
+            }
+            for kind, rows in self._rows.items()
+        }
 
-    def _find_reported(self, model: posts.Model, states: Collection[str]) -> list[str]:
-        return [id_ for id_, state in self._reported[model] if state in states]
+    def _find_reported(self, kind: AnyKind, states: Collection[str]) -> list[str]:
+        return [post_id for post_id, state in self._reported[kind].items() if state in states]
 
     @cached_property
-    def _pages_by_key(self) -> list[str]:
-        try:
-            keys = PageKey.objects.filter(key=normalise_key(self.title))
-        except BadInput:
-            return []
-        return list(posts.within(keys, self.scope).values_list("page_id", flat=True))
+    def _titled(self) -> dict[AnyKind, Q]:
+        return {kind: kind.search_places(self.scope, self.title) for kind in self._rows}
 
-    def _match(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+    def _match(self, kind: AnyKind, rows: QuerySet[Any]) -> QuerySet[Any]:
         for word in self.text.split():
             rows = rows.filter(text__icontains=word)
         if self.name:
             rows = rows.filter(author_name__icontains=self.name)
-        if not self.title:
-            return rows
-        if rows.model is not Comment:
-            return rows.filter(video__title__icontains=self.title)
-        named = Q(page__title__icontains=self.title) | Q(page__url__icontains=self.title)
-        return rows.filter(named | Q(page_id__in=self._pages_by_key))
+        return rows.filter(self._titled[kind]) if self.title else rows
 
 
 def show_count(count: int) -> str:

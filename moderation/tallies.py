@@ -8,15 +8,14 @@ from django.db.models import Count, Max, QuerySet, Sum
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
-from comments.models import Comment
-from live.models import LiveComment
-from moderation import posts
+from comments.kind import NESTED
+from live.kind import LIVE
 from moderation.models import Tally
-from moderation.posts import Model, Scope
 from moderation.search import Search
+from posting.kinds import AnyKind, Scope, within
 
 DAYS = 30
-_COLUMNS: dict[str, Model] = {"comments": Comment, "live_comments": LiveComment}
+_COLUMNS: dict[str, AnyKind] = {"comments": NESTED, "live_comments": LIVE}
 
 
 def get_days(scope: Scope) -> list[dict[str, Any]]:
@@ -24,11 +23,11 @@ def get_days(scope: Scope) -> list[dict[str, Any]]:
     today = timezone.localdate()
     days = [today - timedelta(days=back) for back in reversed(range(DAYS))]
     sums = {column: Sum(column) for column in (*_COLUMNS, "waiting")}
-    rows = posts.within(Tally.objects.all(), [Tally.ALL_SITES] if scope is None else scope)
+    rows = within(Tally.objects.all(), [Tally.ALL_SITES] if scope is None else scope)
     stored = {row["day"]: row for row in rows.values("day").annotate(**sums)}
     stored[today] = {
         "waiting": sum(rows.count() for rows in Search(scope).get_sources("review")),
-        **{column: _since(model, scope, today).count() for column, model in _COLUMNS.items()},
+        **{column: _since(kind, scope, today).count() for column, kind in _COLUMNS.items()},
     }
     return [{**dict.fromkeys(sums, 0), **stored.get(day, {}), "day": day} for day in days]
 
@@ -45,8 +44,8 @@ def count_recent_days() -> None:
 def count_comments(scope: Scope, since: date | None = None) -> None:
     since = since or _first_day()
     counts: dict[tuple[str, date], dict[str, int]] = defaultdict(dict)
-    for column, model in _COLUMNS.items():
-        by_day = _since(model, scope, since).values_list("site_id", TruncDate("created"))
+    for column, kind in _COLUMNS.items():
+        by_day = _since(kind, scope, since).values_list("site_id", TruncDate("created"))
         for site_id, day, count in by_day.annotate(Count("id")):
             counts[site_id, day][column] = count
     _store([Tally(site_id=s, day=day, **counts[s, day]) for s, day in sorted(counts)], *_COLUMNS)
@@ -69,8 +68,8 @@ def _first_day() -> date:
     return timezone.localdate() - timedelta(days=DAYS - 1)
 
 
-def _since(model: Model, scope: Scope, day: date) -> QuerySet[Any]:
-    return posts.get_rows(model, scope).filter(created__gte=datetime.combine(day, time(), UTC))
+def _since(kind: AnyKind, scope: Scope, day: date) -> QuerySet[Any]:
+    return kind.select(scope).filter(created__gte=datetime.combine(day, time(), UTC))
 
 
 def _store(tallies: list[Tally], *columns: str) -> None:

@@ -1,17 +1,15 @@
 from django.urls import include, path
 
 from moderation import api
+from moderation.acts import ACTS
+from posting.kinds import KINDS
 
-_VIEWS: dict[str, type[api.PostView]] = {
-    **{name: api.act_view(name) for name in api.ACTS},
-    "ban": api.BanView,
-    "report": api.ReportView,
-}
+_VIEWS = {name: api.make_act_view(act) for name, act in ACTS.items()} | {"report": api.ReportView}
 
 urlpatterns = [
     *(
-        path(f"{prefix}comments/<str:comment>/{name}", view.as_view())
-        for prefix in ("", "videos/<str:video>/")
+        path(f"{kind.route}/{name}", view.as_view(kind=kind.name))
+        for kind in KINDS.values()
         for name, view in _VIEWS.items()
     ),
     path("", include("moderation.console.urls")),

@@ -9,15 +9,17 @@ from django.core.mail import EmailMessage
 from django.db.models import QuerySet
 from django.utils.text import Truncator
 
+from comments.access import find_comments
 from comments.models import Comment
 from live.models import LiveComment, Video
 from moderation.links import queue_url
 from notifications.links import make_link
 from notifications.models import Notice, Subscription, Watch
+from posting.models import State
 from signin.mail import write_mail
 from signin.staff import is_confirmed
 from sites.access import get_staff_role
-from sites.models import Commenter, State
+from sites.models import Commenter
 
 LISTED_COMMENTS = 20
 QUOTED_CHARACTERS = 600
@@ -51,7 +53,7 @@ def _write_to_moderator(
         return None
     held = _quote(_find_comments(site_id, notices, Notice.Kind.HELD, State.HELD))
     new = _quote(_find_comments(site_id, notices, Notice.Kind.NEW, State.VISIBLE))
-    video_ids = {each.topic.split()[0] for each in notices if each.kind == Notice.Kind.LIVE}
+    video_ids = {each.subject_id for each in notices if each.kind == Notice.Kind.LIVE}
     shows = [
         (video, count)
         for video in Video.objects.filter(site_id=site_id, id__in=video_ids).order_by("created")
@@ -75,7 +77,9 @@ def _write_to_moderator(
 def _find_comments(
     site_id: str, notices: Iterable[Notice], kind: str, state: str
 ) -> QuerySet[Comment]:
-    ids = [notice.topic for notice in notices if notice.kind == kind]
+    """Their pages may have been merged since."""
+    found = find_comments([site_id], [each.subject_id for each in notices if each.kind == kind])
+    ids = [comment.id for comment in found.values()]
     return Comment.objects.filter(site_id=site_id, id__in=ids, state=state)
 
 

@@ -75,7 +75,7 @@ class Notice(models.Model):
     kind = models.CharField(max_length=5, choices=Kind)
     # A commenter's id for a reply, and otherwise an account's.
     recipient = models.CharField(max_length=20)
-    # A comment's id or, for live comments, "VIDEO HOUR".
+    # The id of a comment or a video, and then whatever tells this occasion from another.
     topic = models.CharField(max_length=64)
     # Null once it is dealt with.
     due = models.DateTimeField(null=True)
@@ -94,3 +94,7 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return f"Notice of {self.topic} for {self.recipient}"
+
+    @property
+    def subject_id(self) -> str:
+        return self.topic.split()[0]

@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from notifications.delivery import deliver
 from notifications.models import NOTICE_LIFETIME, Notice
-from notifications.sweep import sweep_comments, sweep_live
 
 logger = logging.getLogger(__name__)
 
@@ -24,9 +23,6 @@ def send_mail() -> None:
         return
     now, started = timezone.now(), time.monotonic()
     try:
-        sweep_live(now)
-        while sweep_comments(now) and time.monotonic() < started + WORK_SECONDS / 2:
-            pass
         deliver(now, should_stop=lambda: time.monotonic() > started + WORK_SECONDS)
     except OSError as error:
         logger.warning("The mail server is away: %s", error)

@@ -1,166 +1,110 @@
-"""The one check that every post and every edit passes, nested or live."""
+"""A site's rules, as they apply to every post and edit. The drafts of a batch are of one site."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from django.utils import timezone
 
 from core.db.sharding import update
-from core.db.sql import execute
-from core.refusals import BadInput, Refusal
+from core.refusals import BadInput
 from core.text import clean_text
 from posting import spam
+from posting.drafts import Draft, for_each, unanswered
+from posting.kinds import AnyKind
+from posting.models import Reason, State
 from posting.words import find_word
 from sites import limits
 from sites.access import check_may_take_part
-from sites.addresses import hash_address
-from sites.models import AddressHold, Commenter, Provider, Reason, Rules, State
+from sites.bans import find_held_addresses
+from sites.limits import Limit
+from sites.models import Provider, Rules, Site
 from sites.names import is_blank
 
-# Guests at one address share this many people's allowance, however many tokens they take.
-GUESTS_PER_ADDRESS = 3
-
 _LINK = re.compile(r"https?:|\bwww\.|\]\(|\]:|<[a-z][a-z0-9+.-]{1,31}:|<[^\s<>@]+@", re.IGNORECASE)
-# Skipping locked rows, two batches with the same people cannot deadlock.
-_WELCOME = """
-    UPDATE sites_commenter SET is_newcomer = false
-    WHERE site_id = %(site)s AND id = ANY(ARRAY(
-        SELECT id FROM sites_commenter WHERE site_id = %(site)s AND id = ANY(%(ids)s::text[])
-        FOR UPDATE SKIP LOCKED
-    ))
-    RETURNING id
-"""
 
 
-@dataclass
-class Draft:
-    """`rendered` is the text as readers will see it, where markup could hide a word."""
-
-    commenter: Commenter
-    text: str
-    address: str
-    live: bool = False
-    rendered: str = ""
-
-    @cached_property
-    def address_hash(self) -> str:
-        return hash_address(self.commenter.site, self.address)
+def check_edit(kind: AnyKind, draft: Draft) -> None:
+    """The steps of a post that are not about its place."""
+    check_cheaply(kind, draft)
+    take_allowances([draft], lambda _: [])
+    for_each([draft], partial(render, kind))
+    if isinstance(draft.answer, Exception):
+        raise draft.answer
+    judge(draft.author.site, [draft])
 
 
-class Verdict(NamedTuple):
-    text: str
-    state: State
-    reason: str
-    spam_score: float
-
-
-def check_post(draft: Draft) -> Verdict:
-    [result] = check_posts([draft])
-    if isinstance(result, Refusal):
-        raise result
-    return result
-
-
-def check_posts(drafts: Sequence[Draft]) -> list[Verdict | Refusal]:
-    """A verdict or a refusal for each draft, in a fixed number of round trips."""
-    refusals: dict[int, Refusal] = {}
-    texts: dict[int, str] = {}
-    for place, draft in enumerate(drafts):
-        try:
-            check_may_take_part(draft.commenter)
-            texts[place] = _check_text(draft)
-        except Refusal as refusal:
-            refusals[place] = refusal
-
-    used = [(place, limit) for place in texts for limit in _get_limits(drafts[place])]
-    for (place, _), wait in zip(used, limits.use([limit for _, limit in used]), strict=True):
-        if wait:
-            refusals[place] = limits.too_fast(wait)
-            texts.pop(place, None)
-
-    held_addresses = _find_held_addresses([drafts[place] for place in texts])
-    verdicts = {place: _judge(drafts[place], text, held_addresses) for place, text in texts.items()}
-    _note_posters([(drafts[place], verdict) for place, verdict in verdicts.items()])
-    return [refusals.get(place) or verdicts[place] for place in range(len(drafts))]
-
-
-def _check_text(draft: Draft) -> str:
-    site = draft.commenter.site
-    text = clean_text(draft.text)
-    # Leading spaces are Markdown, and a live comment is one line.
-    text = " ".join(text.split()) if draft.live else text.lstrip("\n").rstrip()
-    limit = site.max_live_length if draft.live else site.max_length
-    if len(text) > limit:
-        raise BadInput("too_long", f"That is {len(text):,} characters; the limit is {limit:,}.")
+def check_cheaply(kind: AnyKind, draft: Draft) -> None:
+    """Whatever needs no query and no rendering. It leaves the text as it will be saved."""
+    check_may_take_part(draft.author)
+    draft.text = text = kind.trim(clean_text(draft.text))
+    if len(text) > (limit := kind.get_max_length(draft.author.site)):
+        detail = f"That is {len(text):,} characters; the limit is {limit:,}."
+        raise BadInput("too_long", detail, length=len(text), limit=limit)
     if is_blank(text):
         raise BadInput("empty", "Write something first.")
-    if not draft.commenter.role and (word := _find_listed(site.banned_words, text, draft)):
-        raise BadInput("banned_word", f"This site does not allow “{word}”.")
-    return text
+    _check_words(draft, text)
 
 
-def _find_listed(word_list: str, text: str, draft: Draft) -> str | None:
-    return find_word(word_list, f"{text}\0{draft.rendered}") if word_list else None
+def take_allowances(drafts: Sequence[Draft], get_more: Callable[[Draft], list[Limit]]) -> None:
+    """Count each against the site's limits and `get_more`. Staff have none."""
+    limited = [draft for draft in unanswered(drafts) if not draft.author.role]
+    for draft in limited:
+        most = draft.author.site.posts_per_minute
+        own = Limit(f"posts:{draft.author.site_id}:{draft.author.id}", most, 60)
+        draft.limits = [*get_more(draft), own, *share_by_address(draft, "posts", most, 60)]
+    for draft, refusal in zip(limited, limits.take([d.limits for d in limited]), strict=True):
+        draft.answer = refusal
 
 
-def _get_limits(draft: Draft) -> list[limits.Limit]:
-    commenter = draft.commenter
-    most = commenter.site.posts_per_minute
-    found = [limits.Limit(f"posts:{commenter.site_id}:{commenter.id}", most, 60)]
-    if commenter.is_guest:
-        found.append(limits.Limit(f"posts:{draft.address_hash}", most * GUESTS_PER_ADDRESS, 60))
-    return found
+def share_by_address(draft: Draft, name: str, most: int, seconds: int) -> list[Limit]:
+    """For a guest, the limit that all guests at their address share, whatever tokens they take."""
+    if not draft.address_hash:
+        return []
+    most *= draft.author.site.guests_per_address
+    detail = "Guests on your network have posted a lot just now. Signing in lifts this limit."
+    return [Limit(f"{name}:{draft.address_hash}", most, seconds, "shared_address", detail)]
 
 
-def _find_held_addresses(drafts: Sequence[Draft]) -> set[str]:
-    guests = [draft for draft in drafts if draft.commenter.is_guest]
-    if not guests:
-        return set()
-    holds = AddressHold.objects.filter(
-        site_id__in={draft.commenter.site_id for draft in guests},
-        address_hash__in={draft.address_hash for draft in guests},
-        until__gt=timezone.now(),
-    )
-    return set(holds.values_list("address_hash", flat=True))
+def render(kind: AnyKind, draft: Draft) -> None:
+    kind.render(draft)
+    _check_words(draft, draft.rendered)
 
 
-def _judge(draft: Draft, text: str, held_addresses: set[str]) -> Verdict:
-    commenter, site = draft.commenter, draft.commenter.site
-    if commenter.role or commenter.trusted:
-        return Verdict(text, State.VISIBLE, "", 0.0)
-    is_guest = commenter.is_guest
-    judgement = spam.judge(site, text)
-    has_link = _LINK.search(text) is not None
+def judge(site: Site, drafts: Sequence[Draft]) -> None:
+    """Decide which are held, and why."""
+    held_addresses = find_held_addresses(site.name, {d.address_hash for d in drafts} - {""})
+    for draft in drafts:
+        author = draft.author
+        if draft.address_hash not in {"", author.address_hash}:  # Where a ban would have to apply.
+            update(author, address_hash=draft.address_hash, address_seen=timezone.now())
+        if not (author.role or author.trusted):
+            _judge(site, draft, is_address_held=draft.address_hash in held_addresses)
+
+
+def _check_words(draft: Draft, text: str) -> None:
+    if text and not draft.author.role and (word := find_word(draft.author.site.banned_words, text)):
+        raise BadInput("banned_word", f"This site does not allow “{word}”.", word=word)
+
+
+def _judge(site: Site, draft: Draft, *, is_address_held: bool) -> None:
+    author, is_guest = draft.author, draft.author.is_guest
+    judgement = spam.judge(site, draft.text)
+    has_link = _LINK.search(draft.text) is not None
     # A site vouches for its own users: only what it has taught the filter holds their plain text.
-    is_vouched_for = commenter.provider == Provider.SSO and not has_link and not judgement.learned
+    is_vouched_for = author.provider == Provider.SSO and not has_link and not judgement.learned
     holds_links = site.hold_links == Rules.Links.EVERYONE or (
         is_guest and site.hold_links == Rules.Links.GUESTS
     )
     applies = (
-        (Reason.ADDRESS, is_guest and draft.address_hash in held_addresses),
+        (Reason.ADDRESS, is_address_held),
         (Reason.SPAM, judgement.hold and not is_vouched_for),
-        (Reason.WORD, _find_listed(site.held_words, text, draft)),
+        (Reason.WORD, find_word(site.held_words, f"{draft.text}\0{draft.rendered}")),
         (Reason.LINK, has_link and holds_links),
-        (Reason.NEWCOMER, site.hold_newcomers and commenter.is_newcomer),
+        (Reason.NEWCOMER, site.hold_newcomers and author.is_newcomer),
         (Reason.GUEST, site.hold_guests and is_guest),
         (Reason.ALL, site.hold_all),
     )
-    reason = next((reason.value for reason, does in applies if does), "")
-    return Verdict(text, State.HELD if reason else State.VISIBLE, reason, judgement.score)
-
-
-def _note_posters(posts: Sequence[tuple[Draft, Verdict]]) -> None:
-    """Remember who is no longer a newcomer, and where a ban on a guest would have to apply."""
-    published = defaultdict(set)
-    for draft, verdict in posts:
-        commenter = draft.commenter
-        if commenter.is_newcomer and verdict.state == State.VISIBLE:
-            published[commenter.site_id].add(commenter.id)
-        if commenter.is_guest and commenter.address_hash != draft.address_hash:
-            update(commenter, address_hash=draft.address_hash, address_seen=timezone.now())
-    for site_id, ids in published.items():
-        execute(_WELCOME, {"site": site_id, "ids": list(ids)})
+    draft.reason = next((reason.value for reason, does in applies if does), "")
+    draft.state = State.HELD if draft.reason else State.VISIBLE
+    draft.spam_score = judgement.score

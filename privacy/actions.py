@@ -1,36 +1,76 @@
-"""Deleting a reader's account. It can be run again if it is interrupted."""
+"""Deleting a reader's account. They are shut out at once, and a job then erases what they wrote."""
 
-from django.db import transaction
+from collections.abc import Collection
+
+from django.db.models import Q
 from django.utils import timezone
 
-from comments import actions as threads
 from core.db.sharding import update
-from live import actions as shows
-from moderation.reports import erase_reporter
-from notifications import actions as notifications
+from core.db.transactions import site_transaction
+from events.log import append
+from events.schemas import Event, EventType
+from jobs.runner import Progress, start_job
+from moderation.reports import erase_reporter, find_reported_ids
+from notifications.actions import forget_reader
+from posting import posts
+from posting.kinds import KINDS
+from posting.models import Reason, State
+from sites.bans import ADDRESS_HOLD
 from sites.models import Commenter, Token
+from sites.rechecks import lock_people
+
+BATCH_POSTS = 200
+# Enough for anyone but a script, which Celery then finishes with.
+STEPS_AT_ONCE = 20
+
+_BLANK = {"name": "", "email": "", "role": "", "friends": []}
 
 
 def delete_account(commenter: Commenter) -> None:
-    """Their comments become tombstones, and the rest goes. A ban is not escaped this way."""
-    _erase_traces(commenter)
-    with transaction.atomic():
-        Token.objects.filter(site_id=commenter.site_id, commenter=commenter).delete()
-        if commenter.is_banned and not commenter.is_guest:
-            blanks = dict.fromkeys(["name", "email", "role", "address_hash"], "")
-            update(commenter, **blanks, friends=[], address_seen=None)
+    """Their comments become tombstones, and the rest goes. No ban is escaped this way.
+
+    A nameless row stays of someone who is banned, and of a guest who may yet be for a report.
+    """
+    site_id = commenter.site_id
+    row = Commenter.objects.filter(site_id=site_id, id=commenter.id)
+    with site_transaction(site_id):
+        lock_people(site_id)
+        if (person := row.first()) is None:
+            return
+        Token.objects.filter(site_id=site_id, commenter=person).delete()
+        erase_reporter(person)
+        forget_reader(person)
+        reported = find_reported_ids(person) if person.is_guest and not person.is_banned else []
+        if reported:
+            update(person, **_BLANK, address_seen=timezone.now())
+        elif person.is_banned and not person.is_guest:
+            update(person, **_BLANK, address_hash="", address_seen=None)
         else:
-            Commenter.objects.filter(site_id=commenter.site_id, id=commenter.id).delete()
-    _erase_traces(commenter)  # Whatever they sent from another tab meanwhile.
+            row.delete()
+        start_job(site_id, erase_batch, steps_now=STEPS_AT_ONCE, person=person.id, keep=reported)
+        append(Event(EventType.PERSON_ERASED, site_id, [person.id]))
+
+
+def erase_batch(site_id: str, *, person: str, keep: Collection[str] = ()) -> Progress:
+    """The tombstones in `keep` go on naming their author's id."""
+    is_kept = Q(id__in=keep, state=State.DELETED, reason=Reason.REPORTS)
+    for kind in KINDS.values():
+        written = kind.select([site_id]).filter(author_id=person).exclude(is_kept)
+        if batch := posts.lock_posts(written.order_by("-created")[:BATCH_POSTS]):
+            posts.set_states(batch, State.DELETED)
+            rows = posts.select_posts(batch)
+            rows.filter(id__in=keep).update(reason=Reason.REPORTS, request_key=None)
+            rows.exclude(id__in=keep).update(author=None, reason="", request_key=None)
+            return {}
+    return {} if any(kind.erase_traces(site_id, person) for kind in KINDS.values()) else None
 
 
 def forget_ended_bans() -> None:
-    """Delete what was kept of deleted accounts, to make their bans hold."""
-    Commenter.objects.filter(name="").exclude(banned_until__gt=timezone.now()).delete()
-
-
-def _erase_traces(commenter: Commenter) -> None:
-    threads.erase_author(commenter)
-    shows.erase_author(commenter)
-    erase_reporter(commenter)
-    notifications.forget_reader(commenter)
+    """Delete what was kept of deleted accounts, once no ban needs it."""
+    now = timezone.now()
+    is_needed = Q(banned_until__gt=now) | Q(address_seen__gt=now - ADDRESS_HOLD)
+    spent = Commenter.objects.filter(name="").exclude(is_needed)
+    for site_id, person_id in spent.values_list("site_id", "id"):
+        with site_transaction(site_id):
+            if spent.filter(site_id=site_id, id=person_id).delete()[0]:
+                start_job(site_id, erase_batch, steps_now=1, person=person_id)

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Count, ForeignObjectRel, Model, QuerySet
 from django.utils import timezone
 
-from sites.locks import Busy, lock_site
+from sites.locks import SiteBusy, lock_site
 from sites.models import Commenter, Provider, Site, Token
 
 BATCH_SIZE = 1000
@@ -20,7 +20,7 @@ MAX_IDLE_GUESTS_PER_ADDRESS = 1000
 def prune_guests() -> None:
     for site_id in Site.objects.values_list("name", flat=True):
         # An import brings people in before their comments, so a busy site waits for the next run.
-        with suppress(Busy):
+        with suppress(SiteBusy):
             # In this order, a request that a revoked token began has until the next run to end.
             _delete_idle_guests(site_id)
             _revoke_mass_tokens(site_id)

@@ -8,7 +8,8 @@ from comments.models import Comment, Page, Vote
 from live.models import Follow, LiveComment
 from moderation.models import Report
 from notifications.actions import get_reply_mail
-from sites.models import Commenter, Provider, State
+from posting.models import State
+from sites.models import Commenter, Provider
 
 
 def describe_account(commenter: Commenter) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from core.outages import REDIS_OUTAGES
 
 logger = logging.getLogger(__name__)
 
-# Listeners recheck the database, so a message that is later than this is better dropped.
+# The log of events delivers it too, so a message that is later than this is better dropped.
 GIVE_UP_SECONDS = 2
 
 _unsent: set[Future[None]] = set()

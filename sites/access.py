@@ -1,6 +1,7 @@
 """Who may do what on a site."""
 
 from collections.abc import Collection
+from datetime import datetime
 
 from django.db.models import QuerySet
 
@@ -44,8 +45,14 @@ def check_belongs(commenter: Commenter, site_name: str) -> None:
 
 def check_not_banned(commenter: Commenter) -> None:
     if commenter.is_banned and (until := commenter.banned_until):
-        end = "" if until >= FOR_GOOD else f" until {until:%Y-%m-%d %H:%M} UTC"
-        raise Forbidden("banned", f"You are banned from this site{end}.")
+        raise banned(until)
+
+
+def banned(until: datetime) -> Forbidden:
+    if until >= FOR_GOOD:
+        return Forbidden("banned", "You are banned from this site.")
+    detail = f"You are banned from this site until {until:%Y-%m-%d %H:%M} UTC."
+    return Forbidden("banned", detail, until=until.isoformat())
 
 
 def check_may_take_part(commenter: Commenter) -> None:

@@ -80,6 +80,13 @@ def get_commenters(tokens: Iterable[str]) -> dict[str, Commenter]:
     return {token: session.commenter for token, session in _find(tokens).items()}
 
 
+def read_site_name(token: str) -> str:
+    """The site that a token claims to be for, with no query."""
+    if match := _TOKEN.fullmatch(token):
+        return match[1]
+    raise bad_token()
+
+
 def bad_token() -> BadToken:
     return BadToken("bad_token", "Sign in first: the token is missing, expired or revoked.")
 

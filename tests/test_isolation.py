@@ -137,7 +137,8 @@ TABLE = [
     *(
         Case(f"POST {path}/{act}", TOKEN_MODERATORS)
         for acts, paths in {
-            ("remove", "spam", "ban", "pin"): ("{comment}", "{live}"),
+            ("remove", "spam", "ban", "pin", "trust"): ("{comment}", "{live}"),
+            ("unban", "distrust"): ("{banneds}", "{banneds_live}"),
             ("approve", "restore"): ("{held}", "{held_live}"),
             ("unpin",): ("{pinned}", "{pinned_live}"),
         }.items()

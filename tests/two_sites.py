@@ -14,11 +14,10 @@ from django.test import Client
 
 from comments.models import Comment
 from core import caches
+from core.db.sharding import update
 from core.redis import get_redis
 from live.actions import create_video, follow
 from live.models import LiveComment
-from moderation import actions as moderation
-from moderation.posts import key_of
 from moderation.reports import report
 from notifications.links import make_link
 from notifications.models import Subscription, Watch
@@ -28,6 +27,7 @@ from sites.access import get_staff_commenter
 from sites.actions import create_site
 from sites.models import Account, Role
 from tests.cast import PASSWORD, set_rules, sso_claim
+from tests.shortcuts import act
 from transfer.models import ImportJob
 
 CSRF = "c" * 32
@@ -113,13 +113,16 @@ def make_site(http, name):
     )
     waiting, waiting_live = (say(text=held, **where) for where in (on_page, on_video))
     hidden = say(text=f"{public} c", **on_page)
+    banneds, banneds_live = (say(text=f"{public} d", **where) for where in (on_page, on_video))
+    for post in (banneds, banneds_live):
+        update(post, author=people["banned"])
     moderator = people["sso moderator"]
-    entry = moderation.remove(moderator=moderator, post=hidden, reason=held)
+    entry = act("remove", moderator, hidden, reason=held)
     for post in (pinned, pinned_live):
-        moderation.pin(moderator=moderator, post=post)
+        act("pin", moderator, post)
     report(reporter=people["owner's token"], post=pinned, address="", reason=held)
     follow(follower=people["reader"], user_id=moderator.id)
-    moderation.trust(moderator=moderator, author=people["banned"])
+    act("trust", moderator, person=people["banned"])
     invitation = invitations.invite(site=site, email="invited@example.org", kind="moderator")
     job = ImportJob.objects.create(
         site=site, file="kept", file_name=owned, state="failed", error=owned
@@ -134,12 +137,14 @@ def make_site(http, name):
         "comment": comment.id,
         "pinned": pinned.id,
         "held": waiting.id,
-        "held_key": key_of(waiting),
+        "held_key": waiting.key,
         "video": video.id,
         "live": live.id,
         "pinned_live": pinned_live.id,
         "held_live": waiting_live.id,
-        "held_live_key": key_of(waiting_live),
+        "held_live_key": waiting_live.key,
+        "banneds": banneds.id,
+        "banneds_live": banneds_live.id,
         "person": people["author"].id,
         "banned": people["banned"].id,
         "followed": moderator.id,

@@ -3,11 +3,14 @@
 from django.db.models import Q
 
 from comments import actions as threads
+from events.models import StoredEvent
+from jobs.models import BatchJob
 from live import actions as shows
-from moderation import actions as moderation
+from moderation import purging as moderation
 from notifications import actions as notifications
+from posting.models import SpamFilter
 from sites.locks import lock_site
-from sites.models import AddressHold, Commenter, Site, SpamFilter, Token
+from sites.models import AddressHold, Commenter, Site, Token
 from sites.models.site import new_secret
 from transfer.storage import delete_files
 
@@ -28,5 +31,5 @@ def delete_site(site: Site) -> None:
 def _purge(site_id: str) -> None:
     for app in (notifications, moderation, shows, threads):
         app.purge_site(site_id)
-    for model in (Token, AddressHold, Commenter, SpamFilter):
+    for model in (Token, AddressHold, Commenter, SpamFilter, BatchJob, StoredEvent):
         model.objects.filter(site_id=site_id).delete()

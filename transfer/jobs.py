@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from core.outages import OUTAGES
 from core.refusals import Refusal
-from sites.locks import Busy, lock_site
+from sites.locks import SiteBusy, lock_site
 from transfer.deletion import delete_site
 from transfer.exporting import export_site
 from transfer.importing.importer import import_file
@@ -38,7 +38,7 @@ def run_job(model: type[Job], job_id: int) -> None:
         with lock_site(job.site_id):
             if job := jobs.first():
                 _attempt(job)
-    except Busy:
+    except SiteBusy:
         return
 
 

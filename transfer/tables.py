@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from comments.models import Comment, Page, Vote
 from live.models import Follow, LiveComment, Moment, Video
 from moderation.models import LogEntry, Report
+from posting.authors import PROFILE_COLUMNS
 from sites.models import Commenter, Rules, Site
 
 VERSION = 1
@@ -45,7 +46,7 @@ class Table:
         return rows.order_by(*(columns[name] for name in self.order.split()))
 
 
-_POST = "author author_name author_badge created state reason text"
+_POST = f"author {' '.join(PROFILE_COLUMNS)} created state reason text"
 _RULES = " ".join(each.name for each in Rules._meta.fields)
 
 SITE = Table("site", Site, f"name title origins {_RULES}", "name", "name")

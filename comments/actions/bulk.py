@@ -1,4 +1,4 @@
-"""Adding many pages and comments at once, in a fixed number of queries.
+"""Adding many comments at once, in a fixed number of queries.
 
 Nothing here is checked against a site's rules, mailed or sent to open widgets.
 """
@@ -12,13 +12,19 @@ from uuid import UUID
 from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
+from msgspec.structs import astuple
 
-from comments import events, tree
+from comments import tree
+from comments.actions.pages import announce_pages
 from comments.ids import COMMENT_ID_LENGTH, join_id, root_id, split_id
-from comments.models import MAX_COMMENTS_PER_PAGE, ROOT_PATH, STEP_LENGTH, Comment, Page, child_path
+from comments.models import MAX_COMMENTS_PER_PAGE, STEP_LENGTH, Page, child_path
 from core.db.sql import execute
 from core.ids import is_id
-from sites.models import State
+from posting.authors import AUTHOR_COLUMNS, Author
+from posting.models import State
+from sites.models import Badge
+
+_GUEST = Author(badge=Badge.GUEST)
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -32,13 +38,12 @@ class NewComment:
     page_id: str
     parent: "NewComment | str | None" = None
     id: str = ""
-    author_id: str | None = None
-    author_name: str = ""
-    author_badge: str = "guest"
+    author: Author = _GUEST
     text: str = ""
     html: str = ""
     state: str = State.VISIBLE
     reason: str = ""
+    revision: int = 0
     score: int = 0
     created: datetime = field(default_factory=timezone.now)
     edited: bool = False
@@ -53,11 +58,11 @@ class NewComment:
         return self.parent or root_id(self.page_id)
 
 
-CARRIED = tuple(name for name in NewComment.__slots__ if name not in {"id", "page_id", "parent"})
+CARRIED = tuple(n for n in NewComment.__slots__ if n not in {"id", "page_id", "parent", "author"})
 _COLUMNS = ("id", "page_id", "parent_id", *CARRIED)
 _COPY = f"""
     COPY comments_comment
-        ({", ".join(_COLUMNS)}, site_id, path, depth, numchild, replies, needs_mail)
+        ({", ".join(_COLUMNS + AUTHOR_COLUMNS)}, site_id, path, depth, numchild, replies)
     FROM STDIN
 """
 _READ_NODES = """
@@ -89,24 +94,6 @@ class _Node:
     replies: int = 0
 
 
-@transaction.atomic(savepoint=False)
-def create_pages(pages: Sequence[Page]) -> None:
-    """Save pages with their hidden roots. Their keys are the caller's to add."""
-    Page.objects.bulk_create(pages)
-    Comment.objects.bulk_create(
-        Comment(
-            id=root_id(page.id),
-            page_id=page.id,
-            site_id=page.site_id,
-            state=State.DELETED,
-            created=page.created,
-            path=ROOT_PATH,
-            depth=1,
-        )
-        for page in pages
-    )
-
-
 @transaction.atomic
 def bulk_insert(comments: Sequence[NewComment]) -> None:
     """Add comments, parents first, to pages that may have comments and be taking more."""
@@ -134,7 +121,8 @@ def bulk_insert(comments: Sequence[NewComment]) -> None:
         if has_appeared:
             tree.recount(page_id, parent_id, +1)
     _update(_UPDATE_PAGES, [(page.id, page.count, page.last_number) for page in pages.values()])
-    events.invalidate(*pages)
+    for site_id in {page.site_id for page in pages.values()}:
+        announce_pages(site_id, (page.id for page in pages.values() if page.site_id == site_id))
 
 
 def _lock_pages(ids: set[str]) -> dict[str, Page]:
@@ -176,7 +164,8 @@ def _copy(comments: Sequence[NewComment], nodes: dict[str, _Node], pages: dict[s
         for comment in comments:
             node = nodes[comment.id]
             place = node.path, len(node.path) // STEP_LENGTH, node.numchild, node.replies
-            copy.write_row((*read(comment), pages[comment.page_id].site_id, *place, False))
+            site_id = pages[comment.page_id].site_id
+            copy.write_row((*read(comment), *astuple(comment.author), site_id, *place))
 
 
 def _update(sql: str, rows: Sequence[tuple[object, ...]]) -> list[tuple[str, str, bool]]:

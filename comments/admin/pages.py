@@ -95,12 +95,21 @@ class PageAdmin(SiteScopedAdmin):
             actions.move_page(page=page, to=form.cleaned_data["to"])
             return self._done(request, page, f"Moved to {form.cleaned_data['to']}.")
         if form.target and request.POST.get("merge_into") == form.target.id:
-            actions.merge_pages(source=page, target=form.target)
-            return self._done(request, form.target, f"Merged “{page}” into “{form.target}”.")
+            return self._merge(request, page, form.target)
         context = {"title": "Move or merge", "page": page, "form": form}
+        context["will_close"] = form.target and self.is_open(page) and not self.is_open(form.target)
         return render(
             request, "comments/move.html", self.admin_site.each_context(request) | context
         )
+
+    def _merge(self, request: HttpRequest, source: Page, target: Page) -> HttpResponse:
+        if actions.start_merge(source=source, target=target):
+            message = f"Merged “{source}” into “{target}”."
+        else:
+            message = f"“{source}” is being merged into “{target}”. It takes a moment."
+        if self.is_open(source) and not self.is_open(target):
+            message += " That page is closed, so the whole thread takes no new comments."
+        return self._done(request, target, message)
 
     def _done(self, request: HttpRequest, page: Page, message: str) -> HttpResponse:
         self.log_change(request, page, message)

@@ -1,31 +1,26 @@
 """The hot routes: screens, counts and posting."""
 
-from collections.abc import Sequence
 from typing import Annotated
-from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from msgspec import Meta, Struct
 
-from comments import actions
 from comments.keys import normalise_key
-from comments.schemas import ThreadComment, present_in_private
+from comments.kind import NESTED
+from comments.schemas import present_in_private
 from comments.screens import queries
-from comments.screens.builder import ThreadQuery
+from comments.screens.builder import ThreadQuery, read_page
 from comments.screens.cache import screens
 from comments.screens.layout import LEVELS, Window
 from comments.screens.sorts import SORTS
 from comments.screens.sync import find_gone
-from core.concurrency.batches import Batcher
 from core.hot import Request, Response, json_response
-from core.refusals import BadInput, Refusal
-from sites.access import check_belongs, check_origin, site_key
+from core.refusals import BadInput
+from posting.intake import Submission, submit
+from sites.access import site_key
 from sites.install_checks import record_widget_load
-from sites.models import Commenter
-from sites.tokens import bad_token, get_commenters
 
 MAX_COUNTS = 100
-MAX_POSTS_A_COMMIT = 50
 _MAX_REMEMBERED_QUERY_BYTES = 400
 _LEVELS = {str(levels): levels for levels in range(1, LEVELS + 1)}
 
@@ -40,12 +35,6 @@ class Posting(Struct):
     parent: str | None = None
     url: Annotated[str | None, Meta(description="Where a new page's permalinks lead.")] = None
     title: Annotated[str | None, Meta(description="A new page's title.")] = None
-
-
-# A queue for each page that is being posted to, so that a locked page holds up no other.
-_queues: WeakValueDictionary[tuple[str, str], Batcher[tuple[Request, Posting], ThreadComment]] = (
-    WeakValueDictionary()
-)
 
 
 class Counts(Struct):
@@ -100,44 +89,12 @@ async def gone(request: Request) -> Response:
 
 async def post_comment(request: Request) -> Response:
     body = await request.json(Posting)
-    queue = _queues.setdefault((site_key(body.site), body.page), Batcher(_post, MAX_POSTS_A_COMMIT))
-    comment = await queue.submit((request, body))
-    return json_response(comment, 201, {"Cache-Control": "no-store"})
-
-
-def _post(batch: Sequence[tuple[Request, Posting]]) -> list[ThreadComment | Refusal]:
-    commenters = get_commenters(request.token for request, _ in batch)
-    admitted = [_admit(request, body, commenters.get(request.token)) for request, body in batch]
-    sent = [each for each in admitted if isinstance(each, actions.Submission)]
-    site, page = sent[0].commenter.site if sent else None, batch[0][1].page
-    saved = actions.post_comments(site=site, page=page, submissions=sent) if site else {}
-    answers = [each if isinstance(each, Refusal) else saved[each] for each in admitted]
-    return [each if isinstance(each, Refusal) else present_in_private(each) for each in answers]
-
-
-def _admit(
-    request: Request, body: Posting, commenter: Commenter | None
-) -> actions.Submission | Refusal:
-    if commenter is None:
-        return bad_token()
-    try:
-        check_origin(commenter.site, request.origin)
-        check_belongs(commenter, body.site)
-    except Refusal as refusal:
-        return refusal
-    return actions.Submission(
-        commenter=commenter,
-        text=body.text,
-        address=request.address,
-        parent=body.parent,
-        url=body.url or "",
-        title=body.title or "",
-        idempotency_key=request.header(b"idempotency-key"),
-    )
-
-
-def read_page(request: Request) -> tuple[str, str]:
-    return site_key(request.param("site")), normalise_key(request.param("page"))
+    sent = {"page": body.page, "parent": body.parent, "url": body.url, "title": body.title}
+    options = {name: value for name, value in sent.items() if value}
+    # By its key, so that every spelling of a page's URL joins one queue.
+    submission = Submission(request, body.text, body.site, options)
+    comment = await submit(NESTED, normalise_key(body.page), submission)
+    return json_response(present_in_private(comment), 201, {"Cache-Control": "no-store"})
 
 
 def _read_sort(request: Request) -> str:

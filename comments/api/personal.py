@@ -8,7 +8,8 @@ from msgspec import Struct
 from comments.access import find_page_id
 from comments.models import Comment, Vote
 from comments.schemas import ThreadComment, present_in_private
-from sites.models import Commenter, State
+from posting.models import State
+from sites.models import Commenter
 
 MAX_COMMENTS = 100
 MAX_VOTES = 5000

@@ -6,15 +6,18 @@ from dataclasses import dataclass
 import msgspec
 
 from comments.ids import no_such_comment
+from comments.keys import normalise_key
 from comments.schemas import Screen
 from comments.screens import plain, queries
 from comments.screens.layout import Branch, LayoutLimits, Window, lay_out
 from comments.screens.queries import Anchor, PageVersion
 from comments.screens.sorts import read_cursor
 from core.concurrency import threads
+from core.hot import Request
 from core.http.schema import JSON
 from core.http.urls import public_path, public_url
 from core.refusals import Missing
+from sites.access import site_key
 
 MAX_SCREEN_BYTES = 98_000
 
@@ -73,3 +76,8 @@ class ThreadQuery:
         if not after and (whole := await queries.read_whole(anchor, levels, limits.max_rows)):
             return whole
         return await queries.read_first(anchor, levels, self.window.sort, after)
+
+
+def read_page(request: Request) -> tuple[str, str]:
+    """The site and the page's key that a query names."""
+    return site_key(request.param("site")), normalise_key(request.param("page"))

@@ -1,7 +1,7 @@
 """Built screens, kept in the process's memory.
 
-A screen is served for five seconds from the moment its read began, or until news of a change to
-its page arrives. After that its page's version is checked, so lost news does no lasting harm.
+A screen is served for five seconds from the moment its read began, or until an event invalidates
+its page. After that its page's version is checked, which also brings new comments and votes.
 """
 
 import asyncio
@@ -9,12 +9,13 @@ import gzip
 import hashlib
 import re
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from threading import Lock
 from time import monotonic
 from typing import Protocol
 
+import msgspec
 from cachetools import LRUCache
 
 from comments.screens.queries import PageVersion
@@ -22,14 +23,16 @@ from core import metrics
 from core.caches import register_cache
 from core.concurrency.loops import per_loop, spawn
 from core.hot import Request, Response
-from realtime.hub import get_hub
+from events.schemas import Event
+from events.tail import follow_log
+from realtime.hub import Message, get_hub
 
 FRESH_SECONDS = 5
 MAX_BYTES = 96 * 1024**2
 INVALIDATION_GROUP = "screens.invalidated"
 
-# Longer than any read takes, so that one that was under way still meets the news.
-_NEWS_SECONDS = 120
+# Longer than any read takes, so that one that was under way still learns of the change.
+_INVALIDATION_SECONDS = 120
 _ENTRY_BYTES = 5000
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
@@ -124,16 +127,16 @@ class ScreenCache:
             for page_id in page_ids:
                 self._changed_at[page_id] = now
                 self._changed_at.move_to_end(page_id)
-            while next(iter(self._changed_at.values()), now) < now - _NEWS_SECONDS:
+            while next(iter(self._changed_at.values()), now) < now - _INVALIDATION_SECONDS:
                 self._changed_at.popitem(last=False)
 
     def clear(self) -> None:
         self._entries.clear()
 
     def _is_fresh(self, entry: Entry, now: float) -> bool:
-        return now - entry.read_at < FRESH_SECONDS and not self._has_news(entry)
+        return now - entry.read_at < FRESH_SECONDS and not self._is_invalidated(entry)
 
-    def _has_news(self, entry: Entry) -> bool:
+    def _is_invalidated(self, entry: Entry) -> bool:
         return self._changed_at.get(entry.head.page_id, 0.0) >= entry.read_at
 
     async def _read(self, query: ScreenQuery) -> Entry:
@@ -141,7 +144,9 @@ class ScreenCache:
             await self._subscription()
             began = monotonic()
             entry = self._entries.get(query)
-            head = await query.find(entry.head if entry and not self._has_news(entry) else None)
+            head = await query.find(
+                entry.head if entry and not self._is_invalidated(entry) else None
+            )
             if not entry or entry.head != head:
                 entry = self._entries[query] = Entry(head, *await query.build(head))
             entry.read_at, entry.origin = began, ""
@@ -150,7 +155,15 @@ class ScreenCache:
             del self._reads[query]
 
     async def _listen(self) -> None:
-        await get_hub().subscribe(INVALIDATION_GROUP, lambda news: self.invalidate(news["pages"]))
+        follow_log()
+        await get_hub().subscribe(INVALIDATION_GROUP, self._on_message)
+
+    def _on_message(self, message: Message) -> None:
+        self.invalidate(find_changed_pages(msgspec.convert(message, Event)))
+
+
+def find_changed_pages(event: Event) -> Sequence[str]:
+    return [event.place_id] if event.kind else event.ids
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from comments.ids import derive_page_id, merged_id, no_such_comment, root_id, split_id
 from comments.models import INDEXED_PATH_LENGTH, ROOT_PATH, is_closed
-from comments.schemas import CommentRow
+from comments.schemas import ROW_COLUMNS, CommentRow, read_row
 from comments.screens.layout import LEVELS, Branch
 from comments.screens.sorts import SORTS, Position
 from core.db.postgres import fetch
@@ -24,7 +24,7 @@ FIRST_REPLIES = 30
 # and then, level by level, this many (of each comment, in all).
 DEEPER_REPLIES = ((3, 60), (2, 30), (2, 20), (2, 10))
 
-_COLUMNS = ", ".join(CommentRow._fields)
+_COLUMNS = ", ".join(ROW_COLUMNS)
 _PATH = f"left(path, {INDEXED_PATH_LENGTH})"
 
 _SITE_AND_PAGE_ID = """
@@ -59,6 +59,13 @@ _ANCHOR = f"""
     FROM comments_comment anchor
     WHERE page_id = %(page)s AND id = %(id)s AND shown AND parent_id IS NOT NULL
 """
+_BY_IDS = f"""
+    SELECT {_COLUMNS} FROM unnest(%(ids)s::text[]) asked, LATERAL (
+        SELECT * FROM comments_comment WHERE page_id = %(page)s AND id = asked LIMIT 1
+    ) found
+    WHERE parent_id IS NOT NULL
+"""
+_HIDDEN_BY_IDS = f"{_BY_IDS} AND state <> 'visible'"
 # Past the indexed length this also finds cousins, which the layout leaves out.
 _LEVELS = f"""
     SELECT found.* FROM unnest(%(depths)s::int[]) level, LATERAL (
@@ -127,13 +134,19 @@ async def count_comments(site_id: str, keys: Sequence[str]) -> dict[str, int]:
     return {key: counts.get(page_id, 0) for key, page_id in page_ids.items()}
 
 
+async def read_comments(page_id: str, ids: list[str], *, hidden: bool = False) -> list[CommentRow]:
+    """In the order asked for: all of them, or only those that are not visible."""
+    sql = _HIDDEN_BY_IDS if hidden else _BY_IDS
+    return list(map(read_row, await fetch(sql, {"page": page_id, "ids": ids}))) if ids else []
+
+
 async def read_anchor(head: PageVersion) -> Anchor:
     if head.anchor_id == root_id(head.page_id):
         return Anchor(head.anchor_id)
     if not (rows := await fetch(_ANCHOR, {"page": head.page_id, "id": head.anchor_id})):
         raise no_such_comment()
     *columns, path, ancestors = rows[0]
-    row = CommentRow._make(columns)
+    row = read_row(columns)
     return Anchor(row.id, row.depth, path, row, ancestors[: row.depth - 2])
 
 
@@ -146,7 +159,7 @@ async def read_whole(anchor: Anchor, levels: int, max_rows: int) -> Branch | Non
         "limit": max_rows + 1,
     }
     rows = await fetch(_LEVELS, params)
-    return Branch(anchor.id, list(map(CommentRow._make, rows))) if len(rows) <= max_rows else None
+    return Branch(anchor.id, list(map(read_row, rows))) if len(rows) <= max_rows else None
 
 
 async def read_first(anchor: Anchor, levels: int, sort: str, after: Position | None) -> Branch:
@@ -154,7 +167,7 @@ async def read_first(anchor: Anchor, levels: int, sort: str, after: Position | N
     params = {"page": split_id(anchor.id)[0], "parent": anchor.id, "floor": anchor.depth + levels}
     if after:
         params |= {f"after{place}": value for place, value in enumerate(SORTS[sort].key(after))}
-    rows = list(map(CommentRow._make, await fetch(_first_replies_sql(sort, bool(after)), params)))
+    rows = list(map(read_row, await fetch(_first_replies_sql(sort, bool(after)), params)))
 
     # One reply too many was read, to learn whether there are more.
     first = [row for row in rows if row.parent_id == anchor.id]

@@ -3,19 +3,11 @@
 from msgspec import Struct
 
 from comments.ids import root_id, split_id
-from comments.schemas import CommentRow, ThreadComment, present
+from comments.schemas import ThreadComment, present
 from comments.screens import queries
-from core.db.postgres import fetch
 from core.refusals import BadInput
 
 MAX_IDS = 300
-
-_HIDDEN = f"""
-    SELECT {", ".join(CommentRow._fields)} FROM unnest(%(ids)s::text[]) asked, LATERAL (
-        SELECT * FROM comments_comment WHERE page_id = %(page)s AND id = asked LIMIT 1
-    ) found
-    WHERE state <> 'visible' AND parent_id IS NOT NULL
-"""  # noqa: S608
 
 
 class Gone(Struct, omit_defaults=True):
@@ -32,7 +24,7 @@ async def find_gone(ids: list[str]) -> Gone:
     page_id, *others = {split_id(comment_id)[0] for comment_id in ids}
     if others:
         raise BadInput("invalid", "ids: The comments must be on one page.")
-    rows = list(map(CommentRow._make, await fetch(_HIDDEN, {"page": page_id, "ids": ids})))
+    rows = await queries.read_comments(page_id, ids, hidden=True)
     if not rows:
         return Gone()
     return Gone(

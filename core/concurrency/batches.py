@@ -3,7 +3,8 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Sequence
-from typing import Generic, TypeVar
+from time import monotonic
+from typing import Generic, NamedTuple, TypeVar
 
 from cachetools import TTLCache
 
@@ -18,27 +19,39 @@ R = TypeVar("R")
 
 MAX_BATCH = 500
 MAX_WAITING = 20_000
+MAX_WAIT_SECONDS = 5
+
+
+class _Waiting(NamedTuple, Generic[T, R]):
+    item: T
+    answer: asyncio.Future[R | Exception]
+    deadline: float
 
 
 class Batcher(Generic[T, R]):
     """Runs a sync function on all that arrived during its last run: group commit.
 
-    An item that comes alone goes at once, so batches grow only as the load does.
+    An item that comes alone goes at once, so batches grow only as the load does. Batchers that
+    share a semaphore share that many threads.
     """
 
     def __init__(
-        self, handle: Callable[[Sequence[T]], Sequence[R | Refusal]], most: int = MAX_BATCH
+        self,
+        handle: Callable[[Sequence[T]], Sequence[R | Refusal]],
+        most: int = MAX_BATCH,
+        semaphore: asyncio.Semaphore | None = None,
     ) -> None:
         self._most = most
         self._handle = handle
-        self._waiting: deque[tuple[T, asyncio.Future[R | Exception]]] = deque()
+        self._semaphore = semaphore or asyncio.Semaphore()
+        self._waiting: deque[_Waiting[T, R]] = deque()
         self._running: asyncio.Task[None] | None = None
 
     async def submit(self, item: T) -> R:
         if len(self._waiting) >= MAX_WAITING:
-            raise Unavailable("overloaded", "The server is too busy. Try again in a moment.")
+            raise _overloaded()
         future: asyncio.Future[R | Exception] = asyncio.get_running_loop().create_future()
-        self._waiting.append((item, future))
+        self._waiting.append(_Waiting(item, future, monotonic() + MAX_WAIT_SECONDS))
         self._running = self._running or spawn(self._run())
         if isinstance(answer := await future, Exception):
             raise answer
@@ -46,22 +59,36 @@ class Batcher(Generic[T, R]):
 
     async def _run(self) -> None:
         while self._waiting:
-            batch = self._take(self._most)
-            answers: Sequence[R | Exception]
-            try:
-                answers = await threads.run(self._handle, [item for item, _ in batch])
-            except OUTAGES as error:
-                batch += self._take(MAX_WAITING)  # They would only wait to hear the same.
-                answers = [refuse_outage(error)] * len(batch)
-            except Exception as error:
-                answers = [error] * len(batch)
-            for (_, future), answer in zip(batch, answers, strict=True):
-                if not future.cancelled():
-                    future.set_result(answer)
+            async with self._semaphore:
+                while self._waiting and self._waiting[0].deadline < monotonic():
+                    _answer(self._take(1), [_overloaded()])
+                if batch := self._take(self._most):
+                    await self._run_batch(batch)
         self._running = None
 
-    def _take(self, most: int) -> list[tuple[T, asyncio.Future[R | Exception]]]:
+    async def _run_batch(self, batch: list[_Waiting[T, R]]) -> None:
+        answers: Sequence[R | Exception]
+        try:
+            answers = await threads.run(self._handle, [each.item for each in batch])
+        except OUTAGES as error:
+            batch += self._take(MAX_WAITING)  # They would only wait to hear the same.
+            answers = [refuse_outage(error)] * len(batch)
+        except Exception as error:
+            answers = [error] * len(batch)
+        _answer(batch, answers)
+
+    def _take(self, most: int) -> list[_Waiting[T, R]]:
         return [self._waiting.popleft() for _ in range(min(most, len(self._waiting)))]
+
+
+def _answer(batch: Sequence[_Waiting[T, R]], answers: Sequence[R | Exception]) -> None:
+    for waiting, answer in zip(batch, answers, strict=True):
+        if not waiting.answer.cancelled():
+            waiting.answer.set_result(answer)
+
+
+def _overloaded() -> Unavailable:
+    return Unavailable("overloaded", "The server is too busy. Try again in a moment.")
 
 
 class SingleFlightCache(Generic[R]):

@@ -54,6 +54,8 @@ HUBBUB_APPS = [
     "live",
     "comments",
     "posting",
+    "jobs",
+    "events",
     "sites",
 ]
 INSTALLED_APPS = [

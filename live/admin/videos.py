@@ -99,8 +99,6 @@ class VideoAdmin(SiteScopedAdmin):
             obj.id = actions.create_video(**form.cleaned_data).id
             return
         actions.update_video(obj, **form.cleaned_data)
-        if "starts_at" in form.changed_data and obj.starts_at is None:
-            actions.start_video(obj)
 
     def response_post_save_add(self, request: HttpRequest, obj: Video) -> HttpResponse:
         """On to the snippet."""

@@ -17,13 +17,12 @@ from live.access import check_live
 from live.feed import replay
 from live.hearts import taps
 from live.hearts.buffer import get_heart_buffer
+from live.kind import LIVE
 from live.models import Video
-from live.posting import Submission, post_comments
+from posting.intake import Submission, submit
+from posting.models import State
 from sites.access import check_origin
-from sites.models import State
-from sites.tokens import bad_token
 
-MAX_KEY_CHARACTERS = 255
 MAX_REPLAY_SECONDS = 1_000_000_000
 
 ReplayStart = Annotated[
@@ -31,7 +30,6 @@ ReplayStart = Annotated[
 ]
 
 _NO_STORE = {"Cache-Control": "no-store"}
-_get_poster = per_loop(lambda: Batcher(post_comments))
 _get_video_loader = per_loop(lambda: Batcher(queries.load_videos))
 _get_recent_videos = per_loop(lambda: SingleFlightCache[Video](seconds=1, most=10_000))
 # Four seconds here and one in any cache beyond.
@@ -47,6 +45,7 @@ class NewLiveComment(msgspec.Struct):
 class LiveReceipt(msgspec.Struct):
     id: str
     state: Literal["visible", "held", "removed", "deleted"]
+    revision: int
 
 
 class Taps(msgspec.Struct):
@@ -64,16 +63,10 @@ async def show_video(request: Request, video: str) -> Response:
 
 
 async def post_comment(request: Request, video: str) -> Response:
-    if not (token := request.token):
-        raise bad_token()
     body = await request.json(NewLiveComment)
-    key = request.header(b"idempotency-key")
-    if len(key) > MAX_KEY_CHARACTERS:
-        raise BadInput("invalid", f"Idempotency-Key: At most {MAX_KEY_CHARACTERS} characters.")
-    submission = Submission(video, token, body.text, request.origin, request.address, key)
-    comment = await _get_poster().submit(submission)
+    comment = await submit(LIVE, video, Submission(request, body.text))
     state = State.REMOVED if comment.state == State.SPAM else comment.state
-    return json_response({"id": comment.id, "state": str(state)}, 201)
+    return json_response({"id": comment.id, "state": str(state), "revision": comment.revision}, 201)
 
 
 async def post_hearts(request: Request, video: str) -> Response:

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core.db.transactions import site_transaction
 from live import actions, queries
 from live.access import get_video
 from live.models import Video
-from sites.access import check_belongs, check_moderates, check_not_banned
+from sites.access import check_belongs, check_moderates
 from sites.api import SiteView
 
 _SETTINGS = ["title", "starts_at", "media_url", "media_offset"]
@@ -59,7 +59,7 @@ class VideoChange(SiteView):
         check_moderates(self.commenter, found.site_id)
         body = self.read_body(VideoChangeSerializer)
         state = body.pop("state", None)
-        with transaction.atomic():
+        with site_transaction(found.site_id, found.id):
             actions.update_video(found, **body)
             if state == Video.State.LIVE:
                 actions.start_video(found)
@@ -79,7 +79,6 @@ class Following(SiteView):
     @extend_schema(request=None, responses={204: None})
     def put(self, request: Request, user: str) -> Response:
         """Put someone's live comments first. An open socket then sends its token again."""
-        check_not_banned(self.commenter)
         actions.follow(follower=self.commenter, user_id=user)
         return Response(status=204)
 

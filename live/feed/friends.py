@@ -4,7 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from live.feed.picking import FeedComment
+from live.schemas import FeedComment
 from realtime.viewers import Viewer
 
 
@@ -26,13 +26,13 @@ class Friends:
             for author in self._authors[viewer]:
                 self._followers.setdefault(author, set()).add(viewer)
 
-    def match(self, cards: Iterable[FeedComment]) -> dict[frozenset[FeedComment], list[Viewer]]:
+    def match(self, comments: Iterable[FeedComment]) -> dict[frozenset[FeedComment], list[Viewer]]:
         """The viewers with friends among these comments, grouped by which comments those are."""
         found = defaultdict(list)
-        for card in cards:
-            for author in (card.user_id, card.alias):
+        for comment in comments:
+            for author in (comment.author.id or "", comment.alias):
                 for viewer in self._followers.get(author, ()):
-                    found[viewer].append(card)
+                    found[viewer].append(comment)
         groups = defaultdict(list)
         for viewer, theirs in found.items():
             groups[frozenset(theirs)].append(viewer)

@@ -2,54 +2,20 @@
 
 from collections import Counter
 from collections.abc import Collection, Container, Iterable
-from typing import Literal
-
-import msgspec
 
 from live.feed.rating import STAFF
 from live.ids import TIME_LENGTH
+from live.schemas import FeedComment
 
 PER_SECOND = 10
 PER_VOICE = 2
 
 
-class ShownComment(msgspec.Struct, omit_defaults=True):
-    """A live comment as viewers get it."""
-
-    id: str
-    user: str
-    user_id: str
-    text: str
-    badge: str
-    role: Literal["host", "moderator"] | None = None
-    friend: bool = False
-    at: float | None = None
-
-
-class FeedComment(msgspec.Struct, array_like=True, frozen=True, gc=False):
-    """A live comment as it travels between processes. `alias` is its author's name in SSO."""
-
-    id: str
-    user: str
-    user_id: str
-    text: str
-    badge: str
-    rating: int
-    alias: str = ""
-
-    def show(self, *, friend: bool = False, at: float | None = None) -> ShownComment:
-        role = _ROLES.get(self.badge)
-        return ShownComment(
-            self.id, self.user, self.user_id, self.text, self.badge, role, friend, at
-        )
-
-
-_ROLES: dict[str, Literal["host", "moderator"]] = {"host": "host", "moderator": "moderator"}
-
-
-def pick(cards: Collection[FeedComment], friends: Container[FeedComment] = ()) -> list[FeedComment]:
+def pick(
+    comments: Collection[FeedComment], friends: Container[FeedComment] = ()
+) -> list[FeedComment]:
     """All of them if they fit, else the best. Either way in the order of posting."""
-    chosen = cards if len(cards) <= PER_SECOND else _best(cards, friends)
+    chosen = comments if len(comments) <= PER_SECOND else _best(comments, friends)
     return sorted(chosen, key=_id)
 
 
@@ -63,21 +29,26 @@ def add_friends(
     return sorted(_best(friends.union(picked), friends), key=_id)
 
 
-def _best(cards: Iterable[FeedComment], friends: Container[FeedComment]) -> list[FeedComment]:
-    def rank(card: FeedComment) -> tuple[bool, bool, int, str]:
+def _best(comments: Iterable[FeedComment], friends: Container[FeedComment]) -> list[FeedComment]:
+    def rank(comment: FeedComment) -> tuple[bool, bool, int, str]:
         # The random end of the id breaks ties: the same everywhere, and blind to who was first.
-        return card.rating < STAFF, card not in friends, -card.rating, card.id[TIME_LENGTH:]
+        return (
+            comment.rating < STAFF,
+            comment not in friends,
+            -comment.rating,
+            comment.id[TIME_LENGTH:],
+        )
 
     best = []
-    voices: Counter[str] = Counter()
-    for card in sorted(cards, key=rank):
-        voices[card.user_id] += 1
-        if voices[card.user_id] <= PER_VOICE or card.rating == STAFF:
-            best.append(card)
+    voices: Counter[str | None] = Counter()
+    for comment in sorted(comments, key=rank):
+        voices[comment.author.id] += 1
+        if voices[comment.author.id] <= PER_VOICE or comment.rating == STAFF:
+            best.append(comment)
             if len(best) == PER_SECOND:
                 break
     return best
 
 
-def _id(card: FeedComment) -> str:
-    return card.id
+def _id(comment: FeedComment) -> str:
+    return comment.id

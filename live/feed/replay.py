@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 
 import msgspec
 
-from live.feed.messages import to_feed_comment
-from live.feed.picking import PER_SECOND, ShownComment, pick
+from live.feed.picking import PER_SECOND, pick
 from live.ids import TIME_LENGTH, lowest_id
 from live.models import MOMENT_SECONDS, LiveComment, Video
-from sites.models import State
+from live.schemas import ShownComment, to_feed_comment
+from posting.models import State
 
 WINDOW_SECONDS = 10
 # The database hands over only the best of a busy second: enough to allow for repeated voices.
@@ -64,9 +64,9 @@ def _load_comments(video_id: str, started: datetime, start: int, end: int) -> li
         times[row.id] = max(start, (row.created - started).total_seconds())
         seconds[int(times[row.id])].append(to_feed_comment(row))
     return [
-        card.show(at=round(times[card.id], 3))
-        for _, cards in sorted(seconds.items())
-        for card in pick(cards)
+        comment.show(at=round(times[comment.id], 3))
+        for _, comments in sorted(seconds.items())
+        for comment in pick(comments)
     ]
 
 

@@ -1,15 +1,18 @@
 """What a feed has shown and is about to show. It does no input or output."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from cachetools import FIFOCache
 
-from live.feed.picking import FeedComment
+from live.schemas import FeedComment
 
 BACKLOG = 30
-# Ids remembered as offered, shown and removed. More than a viewer's list holds.
+# What a viewer's list holds.
+LISTED = 150
+UNSHOWN_REMOVED_PER_FRAME = 500
+# Ids remembered as shown, and as removed.
 REMEMBERED = 2000
 REMOVED_IN_GREETING = 100
 
@@ -17,55 +20,67 @@ REMOVED_IN_GREETING = 100
 class FeedState:
     def __init__(self) -> None:
         self.waiting: dict[str, FeedComment] = {}
+        self.restored: dict[str, FeedComment] = {}
         # Every other key of the next frame.
         self.changes: dict[str, Any] = {}
         self.shown: FIFOCache[str, None] = FIFOCache(REMEMBERED)
         self._removed: FIFOCache[str, None] = FIFOCache(REMEMBERED)
-        self._offered: deque[str] = deque(maxlen=REMEMBERED)
+        # The latest ids sent to everyone, with those since removed.
+        self._listed: deque[str] = deque(maxlen=LISTED)
         self._backlog: deque[FeedComment] = deque(maxlen=BACKLOG)
         self._details: Mapping[str, Any] = {}
         self._pinned: FeedComment | None = None
         self._hearts = 0
         self._viewers = 1
 
-    def offer(self, cards: Iterable[FeedComment]) -> None:
+    @property
+    def has_news(self) -> bool:
+        return bool(self.waiting or self.restored or self.changes)
+
+    def offer(self, comments: Iterable[FeedComment]) -> None:
         """A removal can overtake its comment, and a loaded backlog can overlap the messages."""
-        for card in cards:
-            if card.id not in self._removed and card.id not in self.shown:
-                self.waiting[card.id] = card
-                self._offered.append(card.id)
+        for comment in comments:
+            if comment.id not in self._removed and comment.id not in self.shown:
+                self.waiting[comment.id] = comment
 
-    def offer_missed(self, cards: Iterable[FeedComment]) -> None:
-        """One that a pick has passed over gets no second chance."""
-        offered = set(self._offered)
-        self.offer(card for card in cards if card.id not in offered)
+    def approve(self, comments: Collection[FeedComment]) -> None:
+        """Offer comments that the database has just shown to be visible."""
+        self._forget_removals(comments)
+        self.offer(comments)
 
-    def restore(self, cards: Iterable[FeedComment]) -> None:
-        for card in cards:
-            self._removed.pop(card.id, None)
-            if card.id in self.changes.get("removed", ()):
-                self.changes["removed"].remove(card.id)
-            self.offer([card])
+    def restore(self, comments: Collection[FeedComment]) -> None:
+        """Put comments back in their places, unsampled, if a viewer's list reaches that far."""
+        self._forget_removals(comments)
+        back = {comment.id: comment for comment in comments if comment.id not in self.shown}
+        self._listed = deque(sorted({*self._listed, *back}), LISTED)
+        for each in back.keys() & self._listed:
+            self.restored[each], self.shown[each] = back[each], None
+        by_id = {comment.id: comment for comment in self._backlog} | back
+        self._backlog = deque((by_id[each] for each in sorted(by_id)), BACKLOG)
 
     def remove(self, ids: Iterable[str]) -> None:
         """Viewers hear of unpicked comments too: an author's own screen has shown them."""
-        if gone := dict.fromkeys(each for each in ids if each not in self._removed):
-            self._removed.update(gone)
-            for each in gone:
-                self.waiting.pop(each, None)
-                self.shown.pop(each, None)
-            self._backlog = deque((c for c in self._backlog if c.id not in gone), BACKLOG)
-            self.changes.setdefault("removed", []).extend(gone)
-            if self._pinned and self._pinned.id in gone:
-                self.set_pinned(None)
+        if not (gone := dict.fromkeys(each for each in ids if each not in self._removed)):
+            return
+        self._removed.update(gone)
+        told = self.changes.setdefault("removed", [])
+        for each in gone:
+            if each in self.shown or len(told) < UNSHOWN_REMOVED_PER_FRAME:
+                told.append(each)
+            for comments in (self.waiting, self.restored, self.shown):
+                comments.pop(each, None)
+        self._backlog = deque((c for c in self._backlog if c.id not in gone), BACKLOG)
+        if self._pinned and self._pinned.id in gone:
+            self.set_pinned(None)
 
-    def note_shown(self, cards: Iterable[FeedComment], *, to_all: bool) -> None:
-        for card in cards:
-            if card.id not in self._removed:
-                self.waiting.pop(card.id, None)
-                self.shown[card.id] = None
+    def note_shown(self, comments: Iterable[FeedComment], *, to_all: bool) -> None:
+        for comment in comments:
+            if comment.id not in self._removed:
+                self.waiting.pop(comment.id, None)
+                self.shown[comment.id] = None
                 if to_all:
-                    self._backlog.append(card)
+                    self._backlog.append(comment)
+                    self._listed.append(comment.id)
 
     def set_hearts(self, total: int) -> None:
         """Deltas are made here from totals, so a lost or repeated message does no harm."""
@@ -78,10 +93,10 @@ class FeedState:
         if count != self._viewers:
             self.changes["viewers"] = self._viewers = count
 
-    def set_pinned(self, card: FeedComment | None) -> None:
-        if card != self._pinned:
-            self._pinned = card
-            self.changes["pinned"] = card and card.show()
+    def set_pinned(self, comment: FeedComment | None) -> None:
+        if comment != self._pinned:
+            self._pinned = comment
+            self.changes["pinned"] = comment and comment.show()
 
     def set_details(self, details: Mapping[str, Any]) -> None:
         if changed := dict(details.items() - self._details.items()):
@@ -92,7 +107,7 @@ class FeedState:
         """A first frame: all that a late or returning viewer needs."""
         greeting: dict[str, Any] = {
             "video": self._details,
-            "backlog": [card.show() for card in self._backlog],
+            "backlog": [comment.show() for comment in self._backlog],
             "pinned": self._pinned and self._pinned.show(),
             "viewers": self._viewers,
         }
@@ -102,3 +117,9 @@ class FeedState:
         if self._removed:
             greeting["removed"] = sorted(self._removed)[-REMOVED_IN_GREETING:]
         return greeting
+
+    def _forget_removals(self, comments: Iterable[FeedComment]) -> None:
+        for comment in comments:
+            self._removed.pop(comment.id, None)
+            if comment.id in self.changes.get("removed", ()):
+                self.changes["removed"].remove(comment.id)

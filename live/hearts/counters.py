@@ -105,11 +105,6 @@ async def report_viewers(*, writer: str, viewers: Counts) -> Counts:
     return await _run_async(_REPORT_VIEWERS, {"writer": writer, "viewers": viewers})
 
 
-async def read_run_id() -> str:
-    """Changes whenever Redis restarts."""
-    return str((await get_async_redis().info("server")).get("run_id"))
-
-
 def count_viewers(video_id: str) -> int:
     return _run(_COUNT_VIEWERS, video_id)[video_id]
 

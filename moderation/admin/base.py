@@ -1,36 +1,20 @@
 """What the queue, People and the log share."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.template.defaultfilters import pluralize
 
 from core.refusals import Refusal
-from moderation import actions
-from moderation.models import Act, LogEntry
+from moderation.acts.wording import describe_done
+from moderation.models import LogEntry
 from sites.access import get_staff_commenter
 from sites.admin.base import MAX_SITES_IN_MENU, get_account, get_scope, get_scoped_site
 from sites.models import Commenter
 
 Action = Callable[..., LogEntry | None]
-
-ACTS_ON_POSTS: dict[str, Action] = {
-    "approve": actions.approve,
-    "restore": actions.approve,
-    "remove": actions.remove,
-    "spam": actions.mark_spam,
-}
-ACTS_ON_PEOPLE: dict[str, Action] = {
-    "ban": actions.ban,
-    "unban": actions.unban,
-    "trust": actions.trust,
-    "distrust": partial(actions.trust, trusted=False),
-}
 
 
 class Batch:
@@ -56,17 +40,7 @@ class Batch:
         return True
 
     def describe(self) -> str:
-        counts = Counter(entry.act for entry in self.entries)
-        done = [_describe(act, count) for act, count in counts.items()]
-        return " ".join(done + self.refusals[:1]) or "Nothing changed."
-
-
-def _describe(act: str, count: int) -> str:
-    if act in ACTS_ON_PEOPLE:
-        things = f"{count} {pluralize(count, 'person,people')}"
-    else:
-        things = f"{count} {'comment' if act in ACTS_ON_POSTS else 'act'}{pluralize(count)}"
-    return f"Marked {things} as spam." if act == Act.SPAM else f"{Act(act).label} {things}."
+        return " ".join(describe_done(self.entries) + self.refusals[:1]) or "Nothing changed."
 
 
 @admin.display(description="Site")

@@ -11,10 +11,11 @@ from django.utils.text import Truncator
 from unfold.paginator import InfinitePaginator
 from unfold.views import ChangeList
 
-from moderation import posts
+from moderation.acts.wording import DONE, summarize
 from moderation.admin.base import SiteFilter, site_name
 from moderation.links import person_url, queue_url
 from moderation.models import LogEntry
+from posting.posts import find_posts
 from sites.admin.base import SiteScopedAdmin
 
 
@@ -25,15 +26,25 @@ class LogList(ChangeList):  # type: ignore[misc]
         super().get_results(request)
         entries = self.result_list
         sites, keys = {entry.site_id for entry in entries}, {entry.post_key for entry in entries}
-        found = posts.find_posts(sites, keys)
+        found = find_posts(sites, keys)
         for entry in entries:
             entry.post = found.get(entry.post_key)
+
+
+class ActFilter(admin.SimpleListFilter):
+    title = parameter_name = "act"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return list(DONE.items())
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[LogEntry]) -> QuerySet[LogEntry]:
+        return queryset.filter(act=self.value()) if self.value() else queryset
 
 
 class LogAdmin(SiteScopedAdmin):
     list_display = ("when", site_name, "who", "summary", "person", "comment", "why")
     list_display_links = None
-    list_filter = ("act", SiteFilter)
+    list_filter = (ActFilter, SiteFilter)
     search_fields = ("moderator_name", "reason")
     search_help_text = "Search by moderator or reason"
     ordering = ("-id",)
@@ -56,6 +67,9 @@ class LogAdmin(SiteScopedAdmin):
     def when(self, entry: LogEntry) -> str:
         return f"{entry.created:%d %b %Y, %H:%M}"
 
+    def summary(self, entry: LogEntry) -> str:
+        return summarize(entry)
+
     def person(self, entry: LogEntry) -> str:
         if entry.author is None:
             return ""
@@ -65,6 +79,6 @@ class LogAdmin(SiteScopedAdmin):
     def comment(self, entry: Any) -> str:
         if entry.post is None:
             return ""
-        url = queue_url(author=entry.post.author_id or "", place=posts.place_of(entry.post))
+        url = queue_url(author=entry.post.author_id or "", place=entry.post.place_id)
         text = Truncator(entry.post.text).chars(80) or "(deleted)"
         return format_html('<a href="{}"><bdi>{}</bdi></a>', url, text)

@@ -1,7 +1,8 @@
 """The people who comment on an account's sites. No page shows their e-mail or network address."""
 
 from collections.abc import Callable, Iterable
-from datetime import date, timedelta
+from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from django.contrib import admin, messages
@@ -14,11 +15,13 @@ from django.utils.html import format_html
 from unfold.paginator import InfinitePaginator
 
 from core.refusals import BadInput
-from moderation.admin.base import ACTS_ON_PEOPLE, Batch, SiteFilter, site_name
+from moderation.acts import ACTS, Target, Terms, perform
+from moderation.acts.wording import describe_ban
+from moderation.admin.base import Batch, SiteFilter, site_name
 from moderation.cards import describe_histories
 from moderation.forms import MAX_POSTS_PER_ACT, BanForm
 from moderation.links import queue_url
-from moderation.models import LogEntry, Person, describe_ban
+from moderation.models import LogEntry, Person
 from sites.admin.base import SiteScopedAdmin
 
 ENTRIES_SHOWN = 20
@@ -39,26 +42,21 @@ class StandingFilter(admin.SimpleListFilter):
         return queryset.filter(standings.get(self.value() or "", Q()))
 
 
-def _bulk(
-    name: str, description: str, act: str, length: timedelta | None = None
-) -> Callable[..., None]:
+def _bulk(name: str, description: str, act: str, minutes: int | None = None) -> Callable[..., None]:
     @admin.action(description=description)
     def action(_: Any, request: HttpRequest, people: QuerySet[Person]) -> None:
         if len(chosen := people[: MAX_POSTS_PER_ACT + 1]) > MAX_POSTS_PER_ACT:
             raise BadInput("too_many", f"Choose at most {MAX_POSTS_PER_ACT} people at a time.")
-        terms = {"until": timezone.now() + length} if length else {}
-        _perform(request, act, chosen, terms)
+        _perform(request, act, chosen, Terms(minutes=minutes))
 
     action.__name__ = name
     return action
 
 
-def _perform(
-    request: HttpRequest, act: str, people: Iterable[Person], terms: dict[str, Any]
-) -> None:
+def _perform(request: HttpRequest, act: str, people: Iterable[Person], terms: Terms) -> None:
     batch = Batch(request)
     for person in people:
-        batch.run(ACTS_ON_PEOPLE[act], person.site_id, author=person, **terms)
+        batch.run(perform, person.site_id, name=act, person=person, terms=terms)
     (messages.warning if batch.refusals else messages.success)(request, batch.describe())
 
 
@@ -73,7 +71,7 @@ class PersonAdmin(SiteScopedAdmin):
     paginator = InfinitePaginator
     show_facets = admin.ShowFacets.NEVER
     actions = (
-        _bulk("ban_for_a_day", "Ban for a day", "ban", timedelta(days=1)),
+        _bulk("ban_for_a_day", "Ban for a day", "ban", 24 * 60),
         _bulk("ban", "Ban for good", "ban"),
         _bulk("unban", "Unban", "unban"),
         _bulk("trust", "Trust", "trust"),
@@ -102,10 +100,11 @@ class PersonAdmin(SiteScopedAdmin):
         if (person := self.get_object(request, object_id)) is None:
             raise Http404
         if request.method == "POST":
-            if (act := request.POST.get("act", "")) not in ACTS_ON_PEOPLE:
+            act = ACTS.get(request.POST.get("act", ""))
+            if act is None or act.target is not Target.PERSON:
                 raise BadInput("invalid", "There is no such act.")
-            terms = BanForm(request.POST).get_terms()
-            _perform(request, act, [person], terms if act == "ban" else {"reason": terms["reason"]})
+            terms = replace(BanForm(request.POST).get_terms(), shorten=person.is_banned)
+            _perform(request, act.name, [person], terms)
             return redirect(request.path)
         entries = LogEntry.objects.filter(site_id=person.site_id, author=person)
         context = {

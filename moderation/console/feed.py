@@ -10,7 +10,7 @@ from django.utils import timezone
 from live.ids import lowest_id
 from live.models import LiveComment, Video
 from live.queries import count_viewers
-from sites.models import Reason, State
+from posting.models import Reason, State
 
 PAGE_ROWS = 60
 HELD_ROWS = 30

@@ -10,8 +10,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from core.caches import register_cache
+from posting.models import SpamFilter
 from posting.spam.learner import MAX_EXAMPLES_PER_CLASS, Filter, Judgement, assess, train
-from sites.models import Site, SpamFilter
+from sites.models import Site
 
 __all__ = ["MAX_EXAMPLES_PER_CLASS", "Judgement", "judge", "learn"]
 

@@ -5,12 +5,13 @@ from typing import Any, cast
 
 from django import forms
 from django.contrib.admin.utils import unquote
-from django.db import models, transaction
+from django.db import models
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
+from core.db.transactions import site_transaction
 from sites.access import STAFF, get_site_ids
 from sites.models import Account, Site
 
@@ -70,10 +71,11 @@ class EditAdmin(ModelAdmin):  # type: ignore[misc]
     ) -> Any:
         if request.method != "POST" or object_id is None:
             return super().changeform_view(request, object_id, *args, **kwargs)
-        with transaction.atomic():
-            row = self.get_object(request, unquote(object_id))
-            if row and self.has_change_permission(request, row):
-                self.model._base_manager.select_for_update(no_key=True).filter(pk=row.pk).first()
+        row = self.get_object(request, unquote(object_id))
+        if not (row and self.has_change_permission(request, row)):
+            return super().changeform_view(request, object_id, *args, **kwargs)
+        with site_transaction(getattr(row, "site_id", str(row.pk)), str(row.pk)):
+            self.model._base_manager.select_for_update(no_key=True).filter(pk=row.pk).first()
             return super().changeform_view(request, object_id, *args, **kwargs)
 
 

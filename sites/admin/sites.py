@@ -31,7 +31,17 @@ class SiteAdmin(SiteScopedAdmin):
     ordering = ("name",)
     fieldsets = (
         (None, {"fields": ("title", "origins")}),
-        ("Posting", {"fields": ("who_may_post", "posts_per_minute", "edit_window_minutes")}),
+        (
+            "Posting",
+            {
+                "fields": (
+                    "who_may_post",
+                    "posts_per_minute",
+                    "guests_per_address",
+                    "edit_window_minutes",
+                )
+            },
+        ),
         (
             "Approval",
             {

@@ -1,7 +1,6 @@
 from sites.models.commenter import FOR_GOOD, AddressHold, Badge, Commenter, Provider, Token
-from sites.models.post import Post, Reason, State
 from sites.models.rules import Rules
-from sites.models.site import Site, SpamFilter
+from sites.models.site import Site
 from sites.models.staff import Account, Invitation, Role
 
 __all__ = [
@@ -11,13 +10,9 @@ __all__ = [
     "Badge",
     "Commenter",
     "Invitation",
-    "Post",
     "Provider",
-    "Reason",
     "Role",
     "Rules",
     "Site",
-    "SpamFilter",
-    "State",
     "Token",
 ]

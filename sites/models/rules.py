@@ -53,6 +53,13 @@ class Rules(models.Model):
     max_live_length = _number("longest live comment", 1000, 1, 2000, "In characters.")
     edit_window_minutes = _number("minutes to edit", 15, 0, 10_000_000, "0 allows no edits.")
     posts_per_minute = _number("posts per minute", 20, 1, 1_000_000, "For each person.")
+    guests_per_address = _number(
+        "guests at one address",
+        3,
+        1,
+        100_000,
+        "They share this many people's posts and slow mode. Raise it for a venue's Wi-Fi.",
+    )
     reports_to_hold = _number("reports that hold a comment", 3, 0, 1000, "0 never holds.")
     close_after_days = _number("days until a page closes", 0, 0, 36_500, "0 leaves pages open.")
 

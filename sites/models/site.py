@@ -31,16 +31,3 @@ class Site(Rules):
     def hosts(self) -> list[str]:
         """The host names of the allowed origins, with no port, the site's main one first."""
         return list(dict.fromkeys(urlsplit(origin).hostname or "" for origin in self.origins))
-
-
-class SpamFilter(models.Model):
-    """What a site's filter has learned. `Site.filter_version` tells caches when it changes."""
-
-    split_by = "site_id"
-
-    site = models.OneToOneField(Site, models.DO_NOTHING, primary_key=True, db_constraint=False)
-    weights = models.BinaryField()
-    trained = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"Spam filter of {self.site_id}"

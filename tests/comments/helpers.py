@@ -4,7 +4,8 @@ from datetime import UTC, datetime, timedelta
 from django.utils.html import strip_tags
 
 from comments.actions import bulk
-from comments.actions.pages import open_page
+from comments.actions.pages import create_page
+from comments.keys import normalise_key
 from comments.models import Comment, Page, page_scope
 from tests.cast import as_object
 
@@ -21,7 +22,7 @@ def refusal(response):
 
 def plant(site, parents, page="p9", each=lambda number: {}):
     """Insert a comment for each item of `parents`: an earlier item's place, or None."""
-    page_id = open_page(site=site, page=page, url="", title="")
+    page_id = create_page(site, normalise_key(page))
     comments = []
     for number, parent in enumerate(parents):
         fields = {"html": f"<p>{number}</p>", "created": DAWN + timedelta(seconds=number)}

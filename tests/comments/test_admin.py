@@ -3,9 +3,10 @@
 import pytest
 
 from comments.access import find_page_id
-from comments.actions import merge_pages, set_state
+from comments.actions import merge_pages
 from comments.models import Comment, Page
 from core.refusals import BadInput
+from posting.posts import set_state
 from tests.cast import as_object
 from tests.comments.helpers import assert_sound, texts
 

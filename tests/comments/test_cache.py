@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from comments import events
-from comments.actions import set_state
 from comments.models import Comment
 from comments.screens import cache, queries
 from comments.screens.queries import PageVersion
+from events import registry
+from posting.posts import set_state
 from realtime.publish import publish
 
 URL = "/comments?site=news.org&page=p9"
@@ -44,7 +44,8 @@ def removed_elsewhere(news, post, read, monkeypatch):
     """A cached comment that another process has removed, whose news has not come."""
     post(news, "rude")
     assert read(news).texts == ["rude"]
-    monkeypatch.setattr(events, "invalidate", lambda *_: None)
+    monkeypatch.delitem(registry.TRANSACTION_SUBSCRIBERS, "own screens")
+    monkeypatch.delitem(registry.WEB_SUBSCRIBERS, "screens")
     set_state(comment := Comment.objects.get(), "removed")
     return comment
 
@@ -62,7 +63,10 @@ def test_a_screen_is_built_once_and_then_only_checked(clock, news, post, anon, s
 
 
 def test_news_of_a_removal_drops_the_screen(clock, removed_elsewhere, news, read, wait_for):
-    publish(cache.INVALIDATION_GROUP, {"pages": [removed_elsewhere.page_id]})
+    publish(
+        cache.INVALIDATION_GROUP,
+        {"type": "page.changed", "site_id": news.name, "ids": [removed_elsewhere.page_id]},
+    )
 
     wait_for(lambda: read(news).texts == [])
 

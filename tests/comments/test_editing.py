@@ -1,7 +1,9 @@
 import pytest
 
-from comments.actions import erase_author, purge_site, set_state
+from comments.actions import purge_site
 from comments.models import Comment, Page, PageKey, Vote
+from posting.posts import set_state
+from privacy.actions import delete_account
 from tests.cast import as_object, set_rules
 from tests.comments.helpers import assert_sound, refusal
 
@@ -64,7 +66,7 @@ def test_erasing_an_author_leaves_tombstones_that_name_nobody(comment, news, pos
     ana.put(f"/comments/{reply.id}/vote", json={"value": 1})
     set_state(Comment.objects.get(id=post(news, "rude", by=ana).id), "spam")
 
-    erase_author(ana.commenter)
+    delete_account(ana.commenter)
 
     assert [(c.state, c.score) for c in read(news).comments] == [("deleted", 0), ("visible", 0)]
     left = Comment.objects.exclude(id=reply.id).values_list("author", "author_name", "text", "html")

@@ -14,9 +14,11 @@ from comments import actions
 from comments.access import get_comment
 from comments.actions import bulk
 from comments.models import Comment, Page
-from core.refusals import BadInput, Refusal
+from core.refusals import BadInput
+from posting.posts import set_state
 from tests.cast import as_object, set_rules
 from tests.comments.helpers import assert_sound, crawl, plant
+from tests.shortcuts import post_nested
 
 STATES = ["visible", "held", "spam", "removed", "deleted"]
 PLACES = st.integers(0, 30)
@@ -54,12 +56,9 @@ def test_against_a_simple_model(news, anon, ana, cy, lia):
         if kind == "graft":
             bulk.bulk_insert([new := bulk.NewComment(page_id=page_id, parent=node.id, state=value)])
         elif kind == "post":
-            sent = actions.Submission(ana.commenter, f"Number {next(numbers)}", "", node.id)
-            new = actions.post_comments(site=news, page=page, submissions=[sent])[sent]
-            if isinstance(new, Refusal):
-                raise new
+            new = post_nested(ana.commenter, f"Number {next(numbers)}", page, parent=node.id)
         elif kind == "state":
-            actions.set_state(get_comment(news.name, node.id), value)
+            set_state(get_comment(news.name, node.id), value)
             node.state = node.state if node.state == "deleted" else value
         else:
             voter, comment = [cy, lia][value[0]].commenter, get_comment(news.name, node.id)

@@ -5,10 +5,10 @@ import random
 import pytest
 from django.db import connection
 
-from comments.actions import set_state
 from comments.models import Comment, Page
 from comments.screens import queries
 from core.db.citus import is_citus
+from posting.posts import set_state
 from tests.cast import as_object
 from tests.comments.helpers import plant, texts
 

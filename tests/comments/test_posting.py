@@ -3,9 +3,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from comments import actions
 from comments.actions import update_page
+from comments.kind import NESTED
 from comments.models import Comment, Page, PageKey
+from events.models import StoredEvent
+from posting.drafts import Draft
+from posting.pipeline import post_comments
 from tests.cast import as_object, set_rules
 from tests.comments.helpers import refusal
 
@@ -37,6 +40,7 @@ def test_a_post_answers_with_the_comment_that_readers_get(ana, anon):
         "edited": False,
         "pinned": False,
         "replies": 0,
+        "revision": 0,
         "more": None,
     }
 
@@ -169,7 +173,7 @@ def test_a_post_waits_for_mail_only_if_there_is_a_mail_server(ana, settings, is_
     settings.MAIL_ENABLED = is_on
     send(ana)
 
-    assert Comment.objects.get().needs_mail is is_on
+    assert StoredEvent.objects.get().pending == ["thread-mail"] * is_on
 
 
 def test_preview_needs_no_token_and_matches_the_post(anon, ana):
@@ -185,9 +189,8 @@ def test_posts_that_share_a_commit_are_answered_one_by_one(news, ana, cy, ben, p
     ana.delete(f"/comments/{gone.id}")
 
     def send(*posts):
-        sent = [actions.Submission(who.commenter, text, "", parent) for who, text, parent in posts]
-        answers = actions.post_comments(site=news, page="p9", submissions=sent)
-        return [getattr(answers[each], "code", None) or answers[each].id for each in sent]
+        drafts = [Draft(who.commenter, text, options={"parent": to}) for who, text, to in posts]
+        return [getattr(a, "code", None) or a.id for a in post_comments(NESTED, "p9", drafts)]
 
     one, banned, two = send((ana, "One", None), (ben, "No", None), (cy, "Two", None))
     three, orphan, twin = send((cy, "Three", one), (ana, "No", gone.id), (cy, "Three", one))

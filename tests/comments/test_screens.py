@@ -7,6 +7,7 @@ import pytest
 
 from comments import markup
 from comments.models import Page
+from posting.authors import Author
 from tests.cast import as_object
 from tests.comments.helpers import DAWN, crawl, plant, refusal, texts
 
@@ -139,7 +140,7 @@ def test_counts_agree_with_the_screens_header(news, post, read, anon):
 
 
 def test_plain_html_nests_escapes_and_links_on(news, anon):
-    plant(news, [None, *range(5), None], each=lambda _: {"author_name": "<i>Ana"})
+    plant(news, [None, *range(5), None], each=lambda _: {"author": Author(name="<i>Ana")})
     response = anon.get("/comments/html?site=news.org&page=p9&sort=old")
     page = lxml.html.fromstring(response.text)
 

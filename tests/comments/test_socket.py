@@ -4,8 +4,9 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from comments.actions import set_keys, set_state
+from comments.actions import set_keys
 from comments.models import Comment, Page
+from posting.posts import set_state
 from tests.cast import set_rules
 
 

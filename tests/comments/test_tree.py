@@ -3,10 +3,11 @@ from types import SimpleNamespace
 import pytest
 
 from comments import tree
-from comments.actions import set_pinned, set_state
 from comments.models import Comment, page_scope
+from posting.posts import set_state
 from tests.cast import as_object
 from tests.comments.helpers import assert_sound, crawl, plant, refusal, texts
+from tests.shortcuts import pin
 
 
 @pytest.fixture
@@ -96,7 +97,7 @@ def test_a_deleted_comment_cannot_be_restored(p9):
 @pytest.mark.parametrize("sort", ["top", "new", "old"])
 def test_pinned_comments_lead(news, anon, sort, size):
     planted = plant(news, [None] * size)
-    set_pinned(Comment.objects.get(id=planted[1].id), True)
+    pin(Comment.objects.get(id=planted[1].id), True)
 
     found = crawl(anon, sort)
     assert (found[0].id, found[0].pinned, len(found)) == (planted[1].id, True, size)

@@ -41,11 +41,15 @@ def test_a_vote_is_up_down_or_none(vote, cy, value):
 
 def test_guests_gain_no_votes_by_new_tokens_or_new_addresses(vote, news, guest, client_for):
     first, second = guest(news, "Gus"), guest(news, "Gil")
-    second_elsewhere = client_for(second.commenter, "127.0.0.2")
     stranger = guest(news, "Gia", "127.0.0.3")
 
-    scores = [vote(c, 1).json()["score"] for c in (first, second, second_elsewhere, stranger)]
-    assert scores == [1, 1, 1, 2]
+    assert vote(first, 1).json() == {"score": 1}
+    for value in (1, -1):
+        assert refusal(vote(second, value)) == (409, "address_voted")
+    assert [vote(second, 0).json()["score"], vote(stranger, 1).json()["score"]] == [1, 2]
+    assert [
+        vote(c, 1).json()["score"] for c in (first, client_for(first.commenter, "127.0.0.2"))
+    ] == [2, 2]
 
 
 def test_a_voters_address_is_forgotten_in_time(vote, news, guest):

@@ -5,15 +5,14 @@ from django.db import connection, migrations, models
 from django.db.migrations.loader import MigrationLoader
 from django.test.utils import CaptureQueriesContext
 
-from comments import actions
 from core import caches
 from core.db import citus
 from core.db.sql import execute
 from live.actions import create_video
-from live.posting import Submission, post_comments
 from sites.actions import create_site
 from sites.tokens import get_commenter
 from tests.cluster import rebuild_tables
+from tests.shortcuts import post_live, post_nested
 
 UNIQUE_KEYS = """
     SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = %s::regclass AND indisunique
@@ -93,14 +92,13 @@ def test_each_query_of_a_post_goes_to_one_shard(cluster, news, guest, post):
     parent, gus, video = post(news, "First"), guest(news), create_video(site=news, title="Launch")
 
     with CaptureQueriesContext(connection) as queries:
-        reply = actions.Submission(
-            get_commenter(gus.token), "Hi", "", parent.id, idempotency_key="k"
-        )
-        actions.post_comments(site=news, page="p9", submissions=[reply])
-        post_comments([Submission(video.id, gus.token, "Liftoff!", idempotency_key="once")])
+        post_nested(get_commenter(gus.token), "Hi", key="k", parent=parent.id)
+        post_live(get_commenter(gus.token), video, "Liftoff!", key="once")
 
     statements = [
-        q["sql"] for q in queries if q["sql"].split()[0] in {"SELECT", "UPDATE", "INSERT"}
+        q["sql"]
+        for q in queries
+        if q["sql"].split()[0] in {"SELECT", "UPDATE", "INSERT"} and "pg_advisory" not in q["sql"]
     ]
     assert len(statements) > 15
     for statement in statements:

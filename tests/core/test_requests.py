@@ -32,7 +32,7 @@ def test_bad_body_is_refused_in_the_error_shape(anon, body, status, code):
     response = anon.post("/sessions", content=body)
 
     assert (response.status_code, response.json()["code"]) == (status, code)
-    assert set(response.json()) == {"code", "detail"}
+    assert set(response.json()) == {"code", "detail", *["limit"] * (status == 413)}
 
 
 @pytest.mark.parametrize(

@@ -307,11 +307,6 @@ def test_a_ban_from_the_log_can_be_undone(release, today):
     as_object(today.news.send(today.ben, "I am back", STORY))
 
 
-@pytest.mark.xfail(
-    strict=True,
-    raises=AssertionError,
-    reason="A merge of 0.1.0 left reports and acts under the old ids",
-)
 def test_a_report_and_an_act_from_before_a_merge_follow_their_comments(release, today):
     today.moderator.act("undo", entries=release.contents.entries["moved removed"])
 
@@ -327,11 +322,6 @@ def test_the_export_is_imported_whole(release, imported):
     assert cy.user.id == release.contents.cy_id
 
 
-@pytest.mark.xfail(
-    strict=True,
-    raises=AssertionError,
-    reason="The importer does not follow a post_key through a merge",
-)
 def test_an_imported_log_entry_from_before_a_merge_names_its_comment(release, imported):
     [key] = [line["post_key"] for line in imported.lines if line.get("reason") == "Stale"]
 

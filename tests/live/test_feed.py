@@ -1,19 +1,22 @@
 from contextlib import closing
 
+import msgspec
 import pytest
 from django.db import OperationalError
-from redis import ConnectionError as RedisConnectionError
 
 from core.redis import get_redis
+from events import log
 from live import actions, queries
-from live.feed import messages, reconciler
-from live.feed.messages import FeedEvent, announce
-from live.feed.picking import FeedComment
-from live.hearts import counters
+from live.consumers import video_group
 from live.ids import new_comment_id
-from sites import bans
+from live.schemas import FeedComment, sso_alias
+from posting.authors import Author
+from posting.posts import set_state
+from privacy.actions import delete_account
+from realtime.publish import publish
 from tests.cast import set_rules
 from tests.realtime.clients import Socket, Stream, serving
+from tests.shortcuts import act, pin
 
 
 def backlog(client):
@@ -21,16 +24,21 @@ def backlog(client):
 
 
 def subscribers(video):
-    [(_, count)] = get_redis().pubsub_numsub(f"hubbub__group__{messages.group_of(video.id)}")
+    [(_, count)] = get_redis().pubsub_numsub(f"hubbub__group__{video_group(video.id)}")
     return count
 
 
 def crowd(ratings):
     """Comments from strangers, as another process would announce them."""
     return [
-        FeedComment(new_comment_id(), f"u{number}", f"u{number}", f"rated {stars}", "member", stars)
+        FeedComment(new_comment_id(), Author(f"u{number}", "U", "member"), f"rated {stars}", stars)
         for number, stars in enumerate(ratings)
     ]
+
+
+def announce(video, comments):
+    message = {"type": "comment.published", "preview": msgspec.to_builtins(comments)}
+    publish(video_group(video.id), message)
 
 
 def test_a_comment_reaches_sockets_and_streams(ana, lia, say, server, video, viewer):
@@ -91,10 +99,8 @@ def test_thirty_comments_for_ben(transport, person, news, server, video, viewer,
     cy, dee = person(news, "Cy").commenter, person(news, "Dee").commenter
     assert ben.put(f"/follows/{dee.id}").status_code == 204
     friends = [
-        FeedComment(
-            new_comment_id(), "Cy", cy.id, "rated 4", "member", 4, messages.sso_alias("cy")
-        ),
-        FeedComment(new_comment_id(), "Dee", dee.id, "rated 3", "member", 3),
+        FeedComment(new_comment_id(), Author(cy.id, "Cy"), "rated 4", 4, sso_alias("cy")),
+        FeedComment(new_comment_id(), Author(dee.id, "Dee"), "rated 3", 3),
     ]
     best = [9, 9, 9, 8, 8, 7, 7, 7]
     second = crowd([1 + number % 6 for number in range(20)] + best) + friends
@@ -109,7 +115,7 @@ def test_thirty_comments_for_ben(transport, person, news, server, video, viewer,
 
     with closing(bens):
         bens.frames.clear()
-        announce(video.id, FeedEvent(comments=second))
+        announce(video, second)
 
         assert bens.next("sample") == anyones.next("sample") == {"shown": 10, "of": 30}
     assert sorted(bens.texts) == sorted(f"rated {stars}" for stars in [*best, 4, 3])
@@ -118,8 +124,8 @@ def test_thirty_comments_for_ben(transport, person, news, server, video, viewer,
 
 
 def is_told_of_friend(client, video, friend):
-    card = FeedComment(new_comment_id(), friend.name, friend.id, "probe", "member", 0)
-    announce(video.id, FeedEvent(comments=[card]))
+    card = FeedComment(new_comment_id(), Author(friend.id, friend.name), "probe", 0)
+    announce(video, [card])
     return client.next("comments")[0].get("friend", False)
 
 
@@ -150,7 +156,7 @@ def test_a_laptop_sleeps_and_wakes(ana, cy, say, viewer, video, wait_for):
     laptop.until_text("Before").close()
     wait_for(lambda: subscribers(video) == 0)
     say(cy, "During")
-    actions.set_state(seen, "removed")
+    set_state(seen, "removed")
 
     woken = viewer()
     say(ana, "After")
@@ -169,16 +175,15 @@ def test_late_joiners_cost_no_query(ana, say, viewer, monkeypatch):
     assert backlog(viewer()) == ["Early"]
 
 
-def test_a_ban_clears_every_screen_and_the_backlog(ana, cy, news, say, viewer):
+def test_a_ban_clears_every_screen_and_the_backlog(ana, cy, lia, news, say, viewer):
     other = actions.create_video(site=news, title="Another")
     here, there = viewer(), viewer(other)
     hers = [say(ana, "One"), say(ana, "Two"), say(ana, "Three", on=other)]
     say(cy, "Stays")
-    actions.pin(hers[0])
+    pin(hers[0])
     assert here.next("pinned")["text"] == "One"
 
-    bans.ban(ana.commenter)
-    assert actions.hide_author(ana.commenter) == hers
+    assert act("ban", lia.commenter, person=ana.commenter).swept == 3
 
     assert here.next("removed") == [hers[0].id, hers[1].id]
     assert here.frames[-1]["pinned"] is None
@@ -189,11 +194,11 @@ def test_a_ban_clears_every_screen_and_the_backlog(ana, cy, news, say, viewer):
 def test_a_removal_bypasses_sampling_and_can_overtake_its_comment(video, viewer):
     watching, cards = viewer(), crowd([9] + [5] * 29)
 
-    announce(video.id, FeedEvent(removed=[cards[0].id]))
-    announce(video.id, FeedEvent(comments=cards))
+    publish(video_group(video.id), {"type": "comment.removed", "ids": [cards[0].id]})
+    assert watching.next("removed") == [cards[0].id]
+    announce(video, cards)
 
     assert watching.next("sample") == {"shown": 10, "of": 29}
-    assert watching.all("removed") == [cards[0].id]
     assert set(watching.texts) == {"rated 5"}
 
 
@@ -203,47 +208,33 @@ def test_a_held_comment_shows_once_approved_and_again_once_restored(ana, lia, ne
     say(lia, "Later")
     assert watching.until_text("Later").texts == ["Later"]
 
-    assert [actions.set_state(held, "visible"), actions.set_state(held, "visible")] == [True, False]
+    assert [set_state(held, "visible"), set_state(held, "visible")] == [True, False]
     watching.until_text("Held")
-    actions.set_state(held, "removed")
+    set_state(held, "removed")
     assert watching.next("removed") == [held.id]
-    actions.set_state(held, "visible")
+    set_state(held, "visible")
     assert watching.next("comments")[0]["id"] == held.id
 
 
 def test_a_feed_catches_up_on_messages_that_were_lost(ana, say, video, viewer, monkeypatch):
     watching, comment = viewer(), say(ana, "Regretted")
     watching.until_text("Regretted")
-    monkeypatch.setattr(messages, "publish_on_commit", lambda group, message: None)
+    monkeypatch.setattr(log, "publish_on_commit", lambda group, message: None)
 
-    actions.set_state(comment, "removed")
+    set_state(comment, "removed")
     assert watching.next("removed") == [comment.id]
     actions.update_video(video, slow_seconds=5)
     assert watching.next("video") == {"slow_seconds": 5}
     assert backlog(viewer()) == []
 
 
-async def redis_is_away():
-    raise RedisConnectionError
-
-
-async def redis_has_restarted():
-    return "another run"
-
-
-@pytest.mark.parametrize("fault", [redis_is_away, redis_has_restarted])
-def test_comments_that_redis_lost_reach_screens_and_the_backlog(
-    fault, ana, cy, say, video, viewer, monkeypatch, wait_for
-):
-    monkeypatch.setattr(reconciler, "RECOVERY_SECONDS", 0.5)
+def test_comments_that_redis_lost_reach_screens_and_the_backlog(ana, cy, say, viewer, monkeypatch):
     watching = viewer()
     say(ana, "Before")
     watching.until_text("Before")
-    wait_for(lambda: queries.count_viewers(video))
 
     with monkeypatch.context() as patch:
-        patch.setattr(messages, "publish_on_commit", lambda group, message: None)
-        patch.setattr(counters, "read_run_id", fault)
+        patch.setattr(log, "publish_on_commit", lambda group, message: None)
         say(cy, "During")
         watching.until_text("During")
     say(ana, "After")
@@ -262,7 +253,7 @@ def test_streams_stay_open_while_the_database_is_away(video, viewer, monkeypatch
         patch.setattr(queries, "load_feed_state", away)
         actions.end_video(video)
         wait_for(lambda: attempts)
-        announce(video.id, FeedEvent(hearts=3))
+        publish(video_group(video.id), {"hearts": 3})
         assert watching.next("hearts") == {"delta": 3, "total": 3}
 
     assert watching.next("video")["state"] == "ended"
@@ -272,13 +263,13 @@ def test_erasing_a_reader_leaves_nothing_of_them(ana, cy, say, video, viewer):
     watching, comment = viewer(), say(ana, "Mine")
     cy.put(f"/follows/{ana.commenter.id}")
 
-    actions.erase_author(ana.commenter)
+    delete_account(ana.commenter)
 
     assert watching.next("removed") == [comment.id]
     assert backlog(viewer()) == []
     assert list(video.comments.values_list("author", "author_name", "text")) == [(None, "", "")]
     assert cy.get("/follows").json() == {"users": []}
-    assert not actions.set_state(comment, "visible")
+    assert not set_state(comment, "visible")
 
 
 def test_purging_a_site_closes_its_feeds_and_spares_others(ana, tom, blog, say, video, viewer):

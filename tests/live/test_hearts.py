@@ -15,7 +15,7 @@ from core import redis
 from core.redis import get_redis
 from core.refusals import TooFast
 from live import actions, tasks
-from live.feed import messages
+from live.consumers import video_group
 from live.hearts import counters, taps
 from live.models import Video
 from tests.realtime.clients import serving
@@ -134,7 +134,7 @@ def test_the_total_is_exact_but_for_taps_that_only_redis_had(video, any_time, mo
         else:
             with monkeypatch.context() as patch, suppress(Killed):
                 if step == "die before telling":
-                    patch.setattr(tasks, "announce", die)
+                    patch.setattr(tasks, "publish", die)
                 elif step == "die before settling":
                     patch.setattr(counters, "settle_hearts", die)
                 tasks.store_hearts()
@@ -175,7 +175,7 @@ def is_a_tick_waiting():
         cursor.execute("SELECT pg_stat_clear_snapshot()")
         cursor.execute(
             "SELECT 1 FROM pg_stat_activity"
-            """ WHERE state = 'active' AND query LIKE 'UPDATE "live_video" SET "hearts"%'"""
+            " WHERE wait_event_type = 'Lock' AND query LIKE '%UPDATE live_video SET hearts%'"
         )
         return cursor.fetchone()
 
@@ -190,15 +190,15 @@ def test_two_web_workers_two_beats_and_a_worker_killed_mid_tick(
     watching, accepted = viewer(), 0
 
     with serving("hubbub.asgi:application") as other, get_redis().pubsub() as channel:
-        with transaction.atomic():
-            Video.objects.select_for_update().get(id=video.id)
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("LOCK live_video IN SHARE MODE")
             accepted += tap(count=5).json()["count"] + tap(other, count=7).json()["count"]
             wait_for(is_a_tick_waiting, 90)
             doomed.kill()
         celery(*worker, "--hostname=heir")
         wait_for(lambda: not counters.list_tapped(), 90)
 
-        channel.subscribe(f"hubbub__group__{messages.group_of(video.id)}")
+        channel.subscribe(f"hubbub__group__{video_group(video.id)}")
         began, told = int(time.time()), 0
         while told < 3:
             accepted += tap().json()["count"] + tap(other, count=2).json()["count"]

@@ -8,13 +8,17 @@ from hypothesis import strategies as st
 
 from core.ids import encode
 from live.feed import pacing, rating
-from live.feed.picking import PER_SECOND, PER_VOICE, FeedComment, add_friends, pick
+from live.feed.picking import PER_SECOND, PER_VOICE, add_friends, pick
+from live.schemas import FeedComment
+from posting.authors import Author
 
 
 def card(number, stars, author=None):
     luck = random.Random(number).getrandbits(35)
     author = author or f"user{number}"
-    return FeedComment(encode(number, 9) + encode(luck, 7), author, author, "text", "member", stars)
+    return FeedComment(
+        encode(number, 9) + encode(luck, 7), Author(author, author, "member"), "text", stars
+    )
 
 
 def rate(text, spam_score=0.0, **flags):
@@ -53,7 +57,7 @@ def test_posting_early_in_the_second_is_no_advantage():
 def test_any_second(rows):
     cards = [card(number, stars, f"u{author}") for number, (stars, author, _) in enumerate(rows)]
     followed = {f"u{author}" for _, author, is_friend in rows if is_friend and author % 3 == 0}
-    friends = frozenset(each for each in cards if each.user_id in followed)
+    friends = frozenset(each for each in cards if each.author.id in followed)
 
     chosen = pick(cards)
 
@@ -61,10 +65,10 @@ def test_any_second(rows):
     if len(cards) <= PER_SECOND:
         assert chosen == cards
         return
-    voices = Counter(each.user_id for each in chosen)
+    voices = Counter(each.author.id for each in chosen)
     assert len(chosen) <= PER_SECOND
     assert max(voices.values()) <= PER_VOICE
-    passed_over = [c for c in cards if c not in chosen and voices[c.user_id] < PER_VOICE]
+    passed_over = [c for c in cards if c not in chosen and voices[c.author.id] < PER_VOICE]
     assert all(each.rating <= min(c.rating for c in chosen) for each in passed_over)
     assert add_friends(chosen, friends) == add_friends(cards, friends)
 

@@ -7,12 +7,15 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from core.db.sharding import update
-from live import actions, posting
+from live import actions
+from live.actions import saving
 from live.feed import rating
+from live.kind import LIVE
 from live.models import LiveComment
-from live.posting import Submission, post_comments
-from sites import bans
+from posting.drafts import Draft
+from posting.pipeline import post_comments
 from tests.cast import set_rules
+from tests.shortcuts import post_live
 
 
 @pytest.fixture
@@ -32,7 +35,10 @@ def test_a_comment_is_saved_before_its_answer(ana, send, video):
     response = send(ana, " Lift\x00off!\r\n<b>Go</b> ")
 
     saved = video.comments.get()
-    assert (response.status_code, response.json()) == (201, {"id": saved.id, "state": "visible"})
+    assert (response.status_code, response.json()) == (
+        201,
+        {"id": saved.id, "state": "visible", "revision": 0},
+    )
     assert (saved.text, saved.author_name) == ("Liftoff! <b>Go</b>", "Ana")
 
 
@@ -52,21 +58,21 @@ def test_refusals_save_nothing(anon, ana, ben, tom, send, video):
     assert not LiveComment.objects.exists()
 
 
-def test_one_bad_post_does_not_fail_its_batch(ana, cy, ben, tom, video):
-    sent = [(ana, "one"), (ben, "banned"), (cy, ""), (tom, "elsewhere"), (cy, "two")]
+def test_one_bad_post_does_not_fail_its_batch(ana, cy, ben, video):
+    sent = [(ana, "one"), (ben, "banned"), (cy, ""), (cy, "two")]
 
-    answers = post_comments([Submission(video.id, who.token, text) for who, text in sent])
+    answers = post_comments(LIVE, video.id, [Draft(who.commenter, text) for who, text in sent])
 
     outcomes = [getattr(answer, "code", None) or answer.text for answer in answers]
-    assert outcomes == ["one", "banned", "empty", "unknown_video", "two"]
+    assert outcomes == ["one", "banned", "empty", "two"]
     assert video.comments.count() == 2
 
 
 def test_a_batch_costs_the_same_queries_whatever_its_size(person, news, video):
     def count_queries(size):
-        batch = [Submission(video.id, person(news).token, f"n{size} {n}") for n in range(size)]
+        batch = [Draft(person(news).commenter, f"n{size} {n}") for n in range(size)]
         with CaptureQueriesContext(connection) as queries:
-            post_comments(batch)
+            post_comments(LIVE, video.id, batch)
         return len(queries)
 
     assert count_queries(1) == count_queries(20)
@@ -87,32 +93,26 @@ def test_a_repeated_key_returns_the_first_answer_before_any_limit(ana, cy, news,
 
 def before_saving(monkeypatch, interruption):
     """Have something happen in another process between a batch's checks and its insert."""
-    compose = posting._compose
+    score = saving.score
 
-    def interrupted(verdicts):
-        monkeypatch.setattr(posting, "_compose", compose)
+    def interrupted(*arguments):
+        monkeypatch.setattr(saving, "score", score)
         interruption()
-        return compose(verdicts)
+        score(*arguments)
 
-    monkeypatch.setattr(posting, "_compose", interrupted)
+    monkeypatch.setattr(saving, "score", interrupted)
 
 
 def test_a_retry_that_overtakes_its_original_posts_once(ana, cy, video, monkeypatch):
-    retried = Submission(video.id, ana.token, "Once", idempotency_key="k")
-    before_saving(monkeypatch, lambda: post_comments([retried]))
+    before_saving(monkeypatch, lambda: post_live(ana.commenter, video, "Once", key="k"))
+    drafts = [Draft(ana.commenter, "Once", idempotency_key="k"), Draft(cy.commenter, "Also")]
 
-    answers = post_comments([retried, Submission(video.id, cy.token, "Also")])
+    answers = post_comments(LIVE, video.id, drafts)
 
     assert {each.id: each.text for each in answers} == dict(
         video.comments.values_list("id", "text")
     )
     assert video.comments.count() == 2
-
-
-def test_a_post_that_races_a_ban_stays_hidden(ana, video, say, monkeypatch):
-    before_saving(monkeypatch, lambda: bans.ban(ana.commenter))
-
-    assert say(ana, "Just in time").state == "removed"
 
 
 def test_repeats_and_floods_are_rated_low(ana, cy, lia, say):

@@ -6,14 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.db.sharding import update
-from live import actions, queries, tasks
+from live import queries, tasks
 from live.feed import replay
-from live.feed.messages import to_feed_comment
 from live.feed.picking import pick
 from live.hearts import counters
 from live.ids import new_comment_id
 from live.models import LiveComment, Moment
-from live.posting import post_comment
+from live.schemas import to_feed_comment
+from posting.posts import set_state
+from tests.shortcuts import act, post_live
 
 
 @pytest.fixture
@@ -66,14 +67,14 @@ def test_a_busy_second_goes_through_the_same_picker(anon, show):
     ]
 
 
-def test_removals_and_bans_leave_a_cached_window_at_once(anon, ana, cy, show):
+def test_removals_and_bans_leave_a_cached_window_at_once(anon, ana, cy, lia, show):
     hers, _ = write(show, 1, ana.commenter.id), write(show, 2, cy.commenter.id)
     assert len(window(anon, show, 0)["comments"]) == 2
 
-    actions.set_state(hers, "removed")
-    assert actions.hide_author(cy.commenter, replays=False) == []
+    set_state(hers, "removed")
+    assert act("ban", lia.commenter, person=cy.commenter, minutes=5).swept == 0
     assert len(window(anon, show, 0)["comments"]) == 1
-    actions.hide_author(cy.commenter)
+    act("ban", lia.commenter, person=cy.commenter)
     assert window(anon, show, 0)["comments"] == []
 
 
@@ -146,7 +147,7 @@ def test_moments_are_recorded_only_while_something_changes(
 
 def test_comments_are_counted_once_however_they_were_posted(ana, record, video):
     for text in ("From the console", "From the demo"):
-        post_comment(author=ana.commenter, video=video, text=text)
+        post_live(ana.commenter, video, text)
         update(video, started_at=video.started_at - timedelta(seconds=60))
         moments = record()
 

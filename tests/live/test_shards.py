@@ -3,23 +3,20 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from core.db.citus import is_citus
-from live import actions, queries
+from live import queries
 from live.feed import replay
-from live.posting import Submission, post_comments
+from posting.posts import set_state
+from tests.shortcuts import pin, post_live
 
 
 def test_each_hot_query_goes_to_one_shard(ana, cy, video):
     if not is_citus():
         pytest.skip("HUBBUB_TEST_DATABASE_URL does not name a Citus coordinator")
     with CaptureQueriesContext(connection) as captured:
-        # One at a time: the coordinator routes a batch's rows itself, and shows no tasks for it.
-        [first], [second] = (
-            post_comments([Submission(video.id, who.token, "Hi", idempotency_key="k")])
-            for who in (ana, cy)
-        )
-        actions.pin(first)
-        actions.set_state(second, "removed")
-        queries.load_feed_state(video.id, [first.id, second.id])
+        first, second = (post_live(who.commenter, video, "Hi", key="k") for who in (ana, cy))
+        pin(first)
+        set_state(second, "removed")
+        queries.load_feed_state(video.id, [first.id, second.id], [second.id])
         queries.load_backlog(video.id)
         queries.load_versions([video.id])
         queries.load_friends([ana.token, cy.token])

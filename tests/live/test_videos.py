@@ -5,8 +5,11 @@ import time_machine
 from django.utils import timezone
 
 from core.refusals import BadInput
-from live import actions, tasks
+from live import tasks
+from live.actions import follows
 from live.models import Video
+from posting.posts import set_state
+from tests.shortcuts import pin
 
 NEW = {"site": "news.org", "title": "Launch"}
 
@@ -75,20 +78,20 @@ def test_viewers_learn_the_rules_in_force(ana, lia, tom, video, viewer):
 def test_a_pin_replaces_the_last_and_greets_late_joiners(ana, say, viewer):
     first, second, watching = say(ana, "First"), say(ana, "Second"), viewer()
 
-    assert [actions.pin(first), actions.pin(first)] == [True, False]
+    assert [pin(first), pin(first)] == [True, False]
     assert watching.next("pinned")["id"] == first.id
-    assert [actions.pin(second), actions.pin(first, False)] == [True, False]
+    assert [pin(second), pin(first, False)] == [True, False]
     assert watching.next("pinned")["id"] == viewer().greeting["pinned"]["id"] == second.id
-    assert actions.pin(second, False)
+    assert pin(second, False)
     assert watching.next("pinned") is None
 
-    actions.set_state(first, "removed")
+    set_state(first, "removed")
     with pytest.raises(BadInput):
-        actions.pin(first)
+        pin(first)
 
 
 def test_following(ana, cy, lia, tom, monkeypatch):
-    monkeypatch.setattr(actions, "MAX_FOLLOWS", 1)
+    monkeypatch.setattr(follows, "MAX_FOLLOWS", 1)
 
     statuses = [
         ana.put(f"/follows/{who.commenter.id}").status_code for who in (ana, tom, cy, cy, lia)

@@ -5,7 +5,7 @@ from django.utils.html import strip_tags
 
 from live.actions import create_video
 from moderation.models import LogEntry
-from moderation.posts import find_posts, key_of
+from posting.posts import find_posts
 from tests.cast import as_object
 
 QUEUE = "/admin/moderation/queue/"
@@ -41,7 +41,7 @@ def write(post, person):
         def row():
             return find_posts(None, [key])[key]
 
-        assert key_of(row()) == key
+        assert row().key == key
         return SimpleNamespace(id=comment.id, url=url, key=key, row=row, state=lambda: row().state)
 
     return send

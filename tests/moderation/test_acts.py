@@ -5,14 +5,15 @@ import pytest
 from django.utils import timezone
 
 from core.db.sharding import update
-from moderation.actions import purge_site
+from moderation.acts.wording import summarize
 from moderation.models import LogEntry
-from moderation.posts import is_pinned
+from moderation.purging import purge_site
 from sites.access import get_staff_commenter
 from sites.invitations import dismiss
 from sites.models import Commenter
 from tests.cast import set_rules
 from tests.moderation.conftest import logged
+from tests.shortcuts import is_pinned
 
 
 def test_moderator_removes_only_on_her_own_site(lia, news, blog, write, kind):
@@ -91,7 +92,7 @@ def test_timed_ban_can_remove_everything_of_theirs(lia, ana, news, write, read):
     assert (read(news).texts, read(news, "other").texts) == (["someone else"], [])
     left = Commenter.objects.get(id=ana.commenter.id).banned_until - timezone.now()
     assert timedelta(minutes=9) < left <= timedelta(minutes=10)
-    assert LogEntry.objects.get(act="ban").summary.endswith("removing 2 comments")
+    assert summarize(LogEntry.objects.get(act="ban")).endswith("removing 2 comments")
 
 
 def test_banned_guest_with_a_new_token_is_held(lia, guest, news, write):

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from live import actions
 from live.models import LiveComment, Video
 from moderation.console import feed
-from sites.models import Commenter, State, Token
+from posting.models import State
+from sites.models import Commenter, Token
 
 
 @pytest.fixture

@@ -1,13 +1,14 @@
 import itertools
 
+from events.log import announce_import
 from live.actions import create_video
 from live.models import LiveComment
 from moderation import tasks
 from moderation.learning import get_examples
 from moderation.models import StaleFilter
-from moderation.upkeep import note_import
-from sites.models import SpamFilter
+from posting.models import SpamFilter
 from tests.cast import set_rules
+from tests.shortcuts import run_workers
 
 TOPICS = ["rocket", "harbour", "budget", "garden", "museum", "election", "railway", "library"]
 SPAM = ["zorblax tonic cures the {}", "get zorblax tonic for your {}", "{} needs zorblax tonic"]
@@ -28,7 +29,8 @@ def test_imported_spam_teaches_its_own_site_only(news, blog, write, desk):
     fill(news, GOOD)
     assert write(news, "zorblax tonic for your cat").state() == "visible"
 
-    note_import(news.name)
+    announce_import(news.name)
+    run_workers()
     tasks.train_filters()
 
     write(news, "zorblax tonic for your dog")
@@ -44,11 +46,13 @@ def test_examples_are_decisions_as_they_stand(news, write, desk):
     set_rules(news, hold_all=True)
     write(news, "held")
     desk.act("remove", write(news, "rude"))
+    run_workers()
     assert not StaleFilter.objects.exists()
 
     desk.act("spam", write(news, "advert", "live"))
     desk.act("approve", write(news, "approved"))
     desk.undo(desk.act("spam", write(news, "a slip")))
 
+    run_workers()
     assert StaleFilter.objects.exists()
     assert dict(get_examples(news.name)) == {"approved": False, "published": False, "advert": True}

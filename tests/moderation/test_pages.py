@@ -7,11 +7,12 @@ import time_machine
 from django.utils import timezone
 
 from comments.models import Comment
+from events.log import announce_import
 from moderation import tasks
-from moderation.upkeep import note_import
 from sites.models import Commenter
 from tests.cast import set_rules
 from tests.moderation.conftest import QUEUE, logged
+from tests.shortcuts import run_workers
 
 PEOPLE, LOG = "/admin/moderation/person/", "/admin/moderation/logentry/"
 
@@ -117,7 +118,8 @@ def test_overview_shows_imported_days(desk, news, write):
     write(news, "old")
     Comment.objects.update(created=timezone.now() - timedelta(days=5))
 
-    note_import(news.name)
+    announce_import(news.name)
+    run_workers()
 
     assert figures(desk)[-6] == (1, 0, 0)
 

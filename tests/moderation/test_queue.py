@@ -135,15 +135,16 @@ def test_undo_reopens_reports_once_and_spares_later_decisions(desk, ana, lia, ne
     assert desk.listed() == []
     desk.undo(dismissal)
     assert desk.listed() == ["dubious"]
-    assert desk.undo(dismissal).message == "Nothing changed."
+    assert desk.undo(dismissal).message == "Mia has already undone that."
 
     removal = desk.act("remove", comment)
     lia.post(f"{comment.url}/spam")
-    assert (desk.undo(removal).message, comment.state()) == ("Nothing changed.", "spam")
+    refusal = "That cannot be undone: Lia marked this comment as spam afterwards."
+    assert (desk.undo(removal).message, comment.state()) == (refusal, "spam")
 
 
 @pytest.mark.parametrize(
-    ("remove", "left"), [("", ["other", "chosen"]), ("chosen", ["other"]), ("all", [])]
+    ("remove", "left"), [("", ["other", "chosen"]), ("cited", ["other"]), ("all", [])]
 )
 def test_ban_and_its_undo(desk, ana, news, write, remove, left):
     chosen = write(news, "chosen", by=ana)
@@ -162,9 +163,9 @@ def test_ban_and_its_undo(desk, ana, news, write, remove, left):
 def test_refused_ban_does_not_stop_the_rest(desk, lia, news, write):
     staff, reader = write(news, "staff", by=lia), write(news, "reader")
 
-    answer = desk.act("ban", staff, reader, remove="chosen")
+    answer = desk.act("ban", staff, reader, remove="cited")
 
-    assert answer.message.startswith("Banned 1 person. Removed 1 comment. Lia helps to run")
+    assert answer.message.startswith("Banned 1 person, removing 1 comment. Lia helps to run")
     assert desk.listed(tab="published") == ["staff"]
 
 

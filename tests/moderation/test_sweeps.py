@@ -1,6 +1,7 @@
 """A ban that removes everything, and its undo, work in batches."""
 
 import itertools
+from contextlib import closing
 
 import pytest
 from django.db import connection
@@ -8,16 +9,18 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from comments import events
-from comments.actions import erase_author
 from comments.models import Comment
 from live.actions import create_video
 from live.models import LiveComment
-from moderation import actions, verdicts
+from moderation.acts import Removal, sweeps, undo
 from moderation.models import LogEntry, Report
+from posting.authors import Author
+from privacy.actions import delete_account
 from sites.models import Commenter
 from tests.cast import set_rules
 from tests.comments.helpers import assert_sound, plant
+from tests.realtime.clients import Socket
+from tests.shortcuts import act, run_workers
 
 # A comment is its parent's place, whether it is the banned person's, its state and its reason.
 STANDINGS = [("visible", "")] * 3 + [("held", "link"), ("held", "word"), ("spam", "")]
@@ -29,17 +32,23 @@ TREES = st.lists(
 
 
 def ban(moderator, author):
-    return actions.ban(moderator=moderator, author=author, remove_all=True)
+    entry = act("ban", moderator, person=author, remove=Removal.ALL)
+    run_workers()
+    return entry
 
 
 def test_any_threads_stay_sound_and_come_back_as_they_were(news, lia, monkeypatch):
-    monkeypatch.setattr(verdicts, "BATCH_POSTS", 5)
+    monkeypatch.setattr(sweeps, "BATCH_POSTS", 5)
     numbers = itertools.count()
 
     def grow(tree, author):
         def describe(number):
             _, is_theirs, (state, reason) = tree[number]
-            return {"author_id": author.id if is_theirs else None, "state": state, "reason": reason}
+            return {
+                "author": Author(author.id if is_theirs else None),
+                "state": state,
+                "reason": reason,
+            }
 
         parents = [None if up is None or not n else up % n for n, (up, _, _) in enumerate(tree)]
         return plant(news, parents, f"p{next(numbers)}", describe)[0].page_id
@@ -58,12 +67,13 @@ def test_any_threads_stay_sound_and_come_back_as_they_were(news, lia, monkeypatc
         for page in pages:
             assert_sound(page)
 
-        actions.undo(moderator=lia.commenter, entry=entry)
+        undo(moderator=lia.commenter, entry=entry)
+        run_workers()
         assert list(rows.values_list("state", "reason", "replies")) == before
         for page in pages:
             assert_sound(page)
 
-        erase_author(author)
+        delete_account(author)
         assert not rows.filter(author=author).exists()
         for page in pages:
             assert_sound(page)
@@ -71,20 +81,21 @@ def test_any_threads_stay_sound_and_come_back_as_they_were(news, lia, monkeypatc
     run()
 
 
-def test_readers_hear_once_of_all_that_changed_on_a_page(news, ana, lia, post, monkeypatch):
+def test_readers_hear_once_of_all_that_changed_on_a_page(news, ana, lia, post, server):
     answered, top = post(news, "answered", by=ana), post(news, "top", by=ana)
     post(news, "answer", answered)
     reply = post(news, "reply", top, by=ana)
-    frames = []
-    monkeypatch.setattr(events, "tell_readers", lambda _page, **frame: frames.append(frame))
 
-    actions.undo(moderator=lia.commenter, entry=ban(lia.commenter, ana.commenter))
+    with closing(Socket(f"{server}/comments/ws?site=news.org&page=p9")) as socket:
+        entry = ban(lia.commenter, ana.commenter)
+        gone = socket.read()
+        undo(moderator=lia.commenter, entry=entry)
+        back = socket.read()
 
-    gone, back = frames
-    assert (gone["removed"], gone["count"]) == ([reply.id, top.id], 1)
-    assert {(c.id, c.html) for c in gone["changed"]} == {(answered.id, ""), (top.id, "")}
-    assert ([c.id for c in back["added"]], back["count"]) == ([top.id, reply.id], 4)
-    assert [c.html for c in back["changed"]] == ["<p>answered</p>"]
+    assert (set(gone["removed"]), gone["count"]) == ({reply.id, top.id}, 1)
+    assert [(c["id"], c["html"]) for c in gone["changed"]] == [(answered.id, "")]
+    assert ([c["id"] for c in back["added"]], back["count"]) == ([top.id, reply.id], 4)
+    assert [c["html"] for c in back["changed"]] == ["<p>answered</p>"]
 
 
 def test_each_removal_settles_its_own_reports_until_the_undo(news, ana, cy, lia, write):
@@ -95,7 +106,7 @@ def test_each_removal_settles_its_own_reports_until_the_undo(news, ana, cy, lia,
     entry = ban(lia.commenter, ana.commenter)
     assert [r.settled_by.post_key == r.post_key for r in Report.objects.all()] == [True, True]
 
-    actions.undo(moderator=lia.commenter, entry=entry)
+    undo(moderator=lia.commenter, entry=entry)
     assert Report.objects.filter(settled_by=None).count() == 2
 
 
@@ -105,16 +116,20 @@ def test_more_comments_in_one_place_take_no_more_queries(news, lia, person, kind
         author = person(news).commenter
         if kind == "nested":
             plant(
-                news, [None] * size, f"p{size}", lambda _: {"author_id": author.id, "state": state}
+                news,
+                [None] * size,
+                f"p{size}",
+                lambda _: {"author": Author(author.id), "state": state},
             )
         else:
             video = create_video(site=news, title="Launch night")
             LiveComment.objects.bulk_create(
                 LiveComment(site=news, video=video, author=author, state=state) for _ in range(size)
             )
+        run_workers()
         with CaptureQueriesContext(connection) as queries:
             entry = ban(lia.commenter, author)
-            actions.undo(moderator=lia.commenter, entry=entry)
+            undo(moderator=lia.commenter, entry=entry)
         assert entry.swept == size
         return len(queries)
 

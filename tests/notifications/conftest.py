@@ -2,6 +2,7 @@ import pytest
 
 from notifications.tasks import send_mail
 from signin import sessions
+from tests.shortcuts import run_workers
 from tests.signin.mailbox import dead_port, mailbox  # noqa: F401
 
 
@@ -20,10 +21,11 @@ def eve(client_for, news, mailbox):  # noqa: F811
 
 @pytest.fixture
 def deliver(mailbox):  # noqa: F811
-    """Runs the task that beat runs, and returns the mail that this sent."""
+    """Runs the tasks that beat runs, and returns the mail that this sent."""
 
     def run():
         before = len(mailbox)
+        run_workers()
         send_mail()
         return mailbox[before:]
 

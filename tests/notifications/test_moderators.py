@@ -7,9 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.redis import get_redis
-from live.models import LiveComment, Video
+from live.kind import LIVE
+from live.models import Video
 from notifications.models import Watch
-from notifications.sweep import next_digest
+from notifications.subscribers import next_digest
+from posting.drafts import Draft
+from posting.pipeline import post_comments
 from sites.models import Role
 from tests.cast import set_rules
 
@@ -104,15 +107,14 @@ def test_a_flood_makes_five_mails_and_then_one_for_the_rest(watcher, news, post,
     assert "Not shown: 3" in rest.text
 
 
-def test_a_live_flood_makes_one_mail(watcher, news, deliver):
+def test_a_live_flood_makes_one_mail(watcher, news, ana, deliver):
     watcher("every")
+    set_rules(news, posts_per_minute=2000)
     video = Video.objects.create(site=news, title="Launch")
     mails = []
     with time_machine.travel(timezone.now().replace(minute=30)):
-        for state in ("visible", "held", "held", "visible"):
-            LiveComment.objects.bulk_create(
-                LiveComment(site=news, video=video, text="spam", state=state) for _ in range(300)
-            )
+        for text in ("fine", "crash", "crash", "fine"):
+            post_comments(LIVE, video.id, [Draft(ana.commenter, text) for _ in range(300)])
             mails += deliver()
 
     [mail] = mails

@@ -6,7 +6,7 @@ from django.core import signing
 from django.core.cache import cache
 from django.utils import timezone
 
-from comments.models import Comment
+from events.models import StoredEvent
 from notifications import actions
 from notifications.models import Notice, Subscription
 from notifications.tasks import forget_notices
@@ -34,7 +34,7 @@ def test_a_reply_is_mailed_once_with_its_text_and_link(eve, news, ana, post, del
     assert mail.text.startswith("Ana · Launch day\n> Yes & <b>no</b>\n> \n> Maybe\n")
     assert mail.links[0] == f"https://news.org/launch#hubbub-{reply.id}"
     assert deliver() == []
-    assert not Comment.objects.filter(needs_mail=True).exists()
+    assert not StoredEvent.objects.exclude(pending=[]).exists()
 
 
 def test_a_held_reply_is_not_mailed_until_it_is_approved(question, news, lia, post, deliver):

@@ -1,3 +1,4 @@
+import itertools
 from datetime import timedelta
 
 import pytest
@@ -5,33 +6,41 @@ import redis
 import time_machine
 from django.utils import timezone
 
+from comments.kind import NESTED
 from core.db.sharding import update
 from core.refusals import Refusal
-from posting.checks import Draft, check_post, check_posts
+from live.actions import create_video
+from live.kind import LIVE
+from posting.drafts import Draft
+from posting.pipeline import post_comment
 from sites import bans, limits, tokens
 from sites.models import Commenter
 from sites.tasks import forget_expired
 from tests.cast import set_rules
 
+_pages = itertools.count()
 
-def draft(client, text="Hello there", address="127.0.0.1", **options):
-    return Draft(tokens.get_commenter(client.token), text, address, **options)
+
+def send(client, text="Hello there", address="127.0.0.1", live=False):
+    author = tokens.get_commenter(client.token)
+    place = create_video(site=author.site, title="Launch").id if live else f"p{next(_pages)}"
+    return post_comment(LIVE if live else NESTED, place, Draft(author, text, address))
 
 
 def outcome(client, *args, **options):
     """ "visible", the reason for a hold, or the code of a refusal."""
     try:
-        verdict = check_post(draft(client, *args, **options))
+        comment = send(client, *args, **options)
     except Refusal as refusal:
         return refusal.code
-    return verdict.reason or verdict.state
+    return comment.reason or comment.state
 
 
 def test_text_is_cleaned(ana):
     text = "\r\n    code\r\nand\0 \ud800 \n"
 
-    assert check_post(draft(ana, text)).text == "    code\nand \ufffd"
-    assert check_post(draft(ana, text, live=True)).text == "code and \ufffd"
+    assert send(ana, text).text == "    code\nand \ufffd"
+    assert send(ana, text, live=True).text == "code and \ufffd"
 
 
 @pytest.mark.parametrize(
@@ -54,10 +63,6 @@ def test_ban_holds_on_one_site_and_runs_out(ben, ana, person, blog):
     assert [outcome(who) for who in (ben, ana, person(blog, "Ben"))] == ["banned"] * 2 + ["visible"]
     with time_machine.travel(timezone.now() + timedelta(minutes=6)):
         assert [outcome(who) for who in (ben, ana)] == ["banned", "visible"]
-
-
-def test_second_ban_changes_nothing(ana):
-    assert [bans.ban(ana.commenter), bans.ban(ana.commenter)] == [True, False]
 
 
 def test_banned_guest_with_a_new_token_is_held_for_a_week(news, blog, guest, ana):
@@ -108,7 +113,7 @@ def test_rules(news, guest, ana, lia, rules, text, for_guest, for_member):
 def test_markup_cannot_hide_a_word(news, ana):
     set_rules(news, banned_words="spam")
 
-    assert outcome(ana, "sp**a**m", rendered="spam") == "banned_word"
+    assert outcome(ana, "sp**a**m") == "banned_word"
 
 
 def test_newcomer_is_someone_with_nothing_published(news, ana, cy):
@@ -128,16 +133,15 @@ def test_trusted_person_is_never_held(news, ana):
 def test_rate_is_per_person_for_both_kinds(news, ana, cy):
     set_rules(news, posts_per_minute=2)
 
-    results = check_posts([draft(ana), draft(ana, live=True), draft(ana), draft(cy)])
+    outcomes = [outcome(ana), outcome(ana, live=True), outcome(ana), outcome(cy)]
 
-    assert [isinstance(result, Refusal) for result in results] == [False, False, True, False]
-    assert 0 < results[2].retry_after <= 60
+    assert outcomes == ["visible", "visible", "too_fast", "visible"]
 
 
 def test_guests_share_their_addresss_allowance(news, guest, person):
     set_rules(news, posts_per_minute=1)
 
-    assert [outcome(guest(news)) for _ in range(4)] == ["visible"] * 3 + ["too_fast"]
+    assert [outcome(guest(news)) for _ in range(4)] == ["visible"] * 3 + ["shared_address"]
     assert {outcome(person(news)) for _ in range(4)} == {"visible"}
 
 

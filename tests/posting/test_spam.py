@@ -1,15 +1,16 @@
 import random
 from statistics import mean
+from uuid import uuid4
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.spam import leave_one_out, read_videos
-from posting.checks import Draft, check_post
+from posting.models import SpamFilter
 from posting.spam import judge, learn
-from sites.models import SpamFilter
 from tests.cast import set_rules
+from tests.shortcuts import post_nested
 
 SPAM = [(f"Cheap replica watches, offer {n}, order today", True) for n in range(30)]
 GOOD = [(f"The booster on flight {n} landed beautifully", False) for n in range(30)]
@@ -115,7 +116,7 @@ def test_a_deleted_site_gets_no_filter():
 def test_only_the_trained_filter_holds_an_sso_users_plain_text(news, ana, guest):
     def state(client, text):
         client.commenter.site = news
-        return check_post(Draft(client.commenter, text, "127.0.0.1")).state
+        return post_nested(client.commenter, text, page=str(uuid4())).state
 
     set_rules(news, hold_links="nobody")
     plain = "Recover your coins. WhatsApp +1 202 555 0100"

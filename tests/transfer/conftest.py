@@ -5,9 +5,10 @@ from comments.access import find_page_id
 from comments.actions import merge_pages
 from comments.models import Page
 from hubbub.celery import app
-from live.actions import create_video, pin
+from live.actions import create_video
 from live.models import LiveComment, Moment
 from tests.cast import as_object, set_rules
+from tests.shortcuts import pin
 from tests.transfer.files import load, sample
 
 

@@ -64,7 +64,7 @@ def test_deleting_an_account_leaves_tombstones_and_nothing_else(busy, ana, anon,
     wait_for(lambda: "Ana" not in backlog())
     for model, rows in everything().items():
         assert "Ana" not in str(rows), model
-        assert ana.commenter.id not in str(rows) or model._meta.label == "moderation.LogEntry"
+        assert ana.commenter.id not in str(rows) or model.__name__ in {"LogEntry", "StoredEvent"}
     assert ana.get("/account/data").status_code == 401
 
 
@@ -99,6 +99,7 @@ def made_up(field, site, links):
     if field.related_model:
         return fill(field.related_model, site, links)
     kinds = {models.DateField: timezone.now(), models.IntegerField: 1, models.BinaryField: b""}
+    kinds |= {models.JSONField: {}}
     fitting = (value for kind, value in kinds.items() if isinstance(field, kind))
     return next(fitting, site.name[: field.max_length])
 

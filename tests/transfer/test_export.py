@@ -10,7 +10,7 @@ from django.urls import reverse
 from comments.actions import merge_pages
 from comments.models import Page
 from core.refusals import BadInput
-from moderation.actions import undo
+from moderation.acts import undo
 from moderation.models import LogEntry
 from sites.access import get_staff_commenter
 from sites.actions import create_site
@@ -29,7 +29,9 @@ NOT_EXPORTED = {
     "notifications.Notice": "mail that was sent",
     "notifications.Subscription": "consent is not transferred",
     "notifications.Watch": "accounts belong to the install",
-    "sites.SpamFilter": "trained again",
+    "events.StoredEvent": "news for this install",
+    "jobs.BatchJob": "the install's record",
+    "posting.SpamFilter": "trained again",
     "sites.AddressHold": "keyed to this install",
     "sites.Token": "a secret",
     "sites.Invitation": "a secret",
@@ -43,14 +45,14 @@ FIELDS_NOT_EXPORTED = {
     "commenter": "account role address_hash address_seen",
     "page": "count last_number version merged_into merge_offset",
     "merged_page": "url title closed created count version",
-    "comment": "path depth numchild replies shown needs_mail request_key",
+    "comment": "path depth numchild replies shown revision request_key page_url page_title",
     "vote": "id page address_hash",
     "video": "version",
-    "live_comment": "request_key",
+    "live_comment": "revision request_key",
     "moment": "id",
     "follow": "id",
     "report": "id address_hash settled_by",
-    "log_entry": "id cause before",
+    "log_entry": "id cause before revision",
 }
 
 
@@ -237,7 +239,10 @@ def test_a_restored_act_is_marked_and_cannot_be_undone(busy, staff, person):
     load(site, exported)
     lia = person(site, "Lia", role="moderator").commenter
 
-    assert [undo(moderator=lia, entry=entry) for entry in LogEntry.objects.all()] == [None, None]
+    assert LogEntry.objects.count() == 2
+    for entry in LogEntry.objects.all():
+        with pytest.raises(BadInput, match="not an act that can be undone"):
+            undo(moderator=lia, entry=entry)
     log = staff(site, "owner").get(reverse("admin:moderation_logentry_changelist"))
     assert "imported" in log.text
 

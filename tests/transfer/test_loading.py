@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from comments.models import MAX_COMMENTS_PER_PAGE, Comment, Page
 from core.refusals import BadInput
 from sites.actions import create_site
-from sites.locks import Busy
+from sites.locks import SiteBusy
 from sites.models import Commenter
 from tests.transfer.files import LAUNCH, content, disqus, entry, load, sample, thread
 from transfer.importing import loading, plan
@@ -138,5 +138,5 @@ def test_one_import_at_a_time_on_a_site(news, blog):
     runs = []
     load(news, sample("commento.json"), progress=meanwhile)
 
-    assert isinstance(runs[0].exception(), Busy)
+    assert isinstance(runs[0].exception(), SiteBusy)
     assert runs[1].result().visible == 3

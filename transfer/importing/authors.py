@@ -6,13 +6,13 @@ Nobody can sign in as one: their provider is "import", and no e-mail address com
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
-from core.db.sql import execute
+from core.db.sql import execute, insert_new
 from core.iteration import batched
-from sites.models import Badge, Commenter, Provider, Reason, Site, State
+from posting.models import Reason, State
+from sites.models import Badge, Commenter, Provider, Site
 from sites.models.commenter import new_commenter_id
 from sites.names import tidy_name
 from transfer.importing.report import ImportReport
-from transfer.importing.rows import insert_new
 from transfer.importing.spool import Spool
 from transfer.readers.records import SourceAuthor, SourceComment
 

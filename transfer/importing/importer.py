@@ -15,9 +15,10 @@ from django.utils import timezone
 
 from core.iteration import batched
 from core.text import clean_text
-from moderation.upkeep import note_import
+from events.log import announce_import
+from posting.models import State
 from sites.locks import lock_site
-from sites.models import Site, State
+from sites.models import Site
 from transfer import tables
 from transfer.importing.authors import Authors
 from transfer.importing.bodies import MAX_BODY_CHARACTERS, MAX_TAGS, is_too_long
@@ -54,7 +55,7 @@ def import_file(
         job.read(file)
         job.load(prefixes)
     if not dry_run:
-        note_import(site.name)
+        announce_import(site.name)
     return job.report
 
 

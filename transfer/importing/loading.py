@@ -12,6 +12,7 @@ from comments.actions.bulk import NewComment, bulk_insert
 from comments.ids import PAGE_ID_LENGTH
 from comments.models import STEP_LENGTH
 from core.iteration import batched
+from posting.authors import PROFILE_FIELDS, Author
 from transfer.importing.bodies import read_body
 from transfer.importing.plan import TOP, Step
 from transfer.importing.spool import Spool
@@ -104,9 +105,7 @@ def _build(
         page_id=page_id,
         parent=parent,
         id=page_id + record.key[PAGE_ID_LENGTH:] if step.place.wished_id else "",
-        author_id=record.author or None,
-        author_name=record.name,
-        author_badge=record.badge,
+        author=Author(record.author or None, *(getattr(record, name) for name in PROFILE_FIELDS)),
         text=text,
         html=html,
         state=record.state,

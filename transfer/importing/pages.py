@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from comments import events
-from comments.actions import bulk, update_page
+from comments.actions.pages import announce_pages, create_pages, update_page
 from comments.ids import PAGE_ID_LENGTH, derive_page_id
 from comments.models import MAX_COMMENTS_PER_PAGE, Page, PageKey
 from core.ids import random_id
@@ -84,9 +83,8 @@ def _save_pages(site_id: str, places: Sequence[Place]) -> None:
         for key in place.keys
         if key not in used
     )
-    bulk.create_pages([_build(site_id, place) for place in new])
-    # A key's empty screen is cached under the id that its page would have had.
-    events.invalidate(*(derive_page_id(site_id, added.key) for added in keys))
+    create_pages([_build(site_id, place) for place in new])
+    announce_pages(site_id, (derive_page_id(site_id, added.key) for added in keys))
 
 
 def _build(site_id: str, place: Place) -> Page:

@@ -5,6 +5,8 @@ no other site has that id; and a link leads only to a row that the file itself b
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
 from hashlib import sha256
 from itertools import chain
 from typing import Any
@@ -12,19 +14,19 @@ from typing import Any
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from comments.ids import PAGE_ID_LENGTH, split_id
+from comments.ids import COMMENT_ID_LENGTH, PAGE_ID_LENGTH, merged_id, split_id
 from comments.models import Page
-from core.ids import encode
+from core.db.sql import insert_new
+from core.ids import encode, is_id
 from live.ids import TIME_LENGTH
 from live.models import LiveComment, Video
 from moderation.models import LogEntry
-from moderation.posts import join_key, split_key
+from posting.models import State, join_key, split_key
 from sites.locks import lock_ids
-from sites.models import Commenter, Provider, Site, State
+from sites.models import Commenter, Provider, Site
 from sites.origins import MAX_ORIGINS
 from transfer import tables
 from transfer.importing.report import ImportReport
-from transfer.importing.rows import insert_new
 from transfer.importing.spool import Spool
 from transfer.readers.records import SourceComment
 from transfer.tables import Table
@@ -107,7 +109,7 @@ class Restorer:
         return rows
 
     def _link_posts(self, table: Table, rows: list[Fields]) -> list[Fields]:
-        pairs = [split_key(row["post_key"]) for row in rows]
+        pairs = [self._follow_merge(*split_key(row["post_key"])) for row in rows]
         places, posts = {place for place, _ in pairs}, {post for _, post in pairs}
         nested = self.spool.read_ids(tables.COMMENT.kind, posts)
         live = self.spool.read_ids(tables.LIVE_COMMENT.kind, posts)
@@ -125,6 +127,20 @@ class Restorer:
             else:
                 self._note_unlinked(table, "comment", post)
         return kept
+
+    def _follow_merge(self, place: str, post: str) -> tuple[str, str]:
+        """A key in the file may be from before its page was merged."""
+        if (merge := self._merges.get(place)) and is_id(post, COMMENT_ID_LENGTH):
+            with suppress(OverflowError):
+                return merge["merged_into"], merged_id(
+                    post, merge["merged_into"], merge["merge_offset"]
+                )
+        return place, post
+
+    @cached_property
+    def _merges(self) -> dict[str, Fields]:
+        rows = chain.from_iterable(self.spool.read_rows(tables.MERGED_PAGE.kind))
+        return {row["id"]: row for row in rows if row["merged_into"]}
 
     def _drop_logged(self, rows: list[Fields]) -> list[Fields]:
         logged = LogEntry.objects.filter(site=self.site, created__in=[r["created"] for r in rows])

@@ -17,6 +17,7 @@ from django.db import models
 
 from core.refusals import BadInput
 from core.text import clean_text
+from posting.authors import PROFILE_FIELDS
 from sites.names import tidy_name
 from sites.origins import clean_origins
 from transfer import tables
@@ -75,9 +76,8 @@ def _read_comment(fields: dict[str, Any]) -> SourceComment:
         source_id=fields["source_id"] or stamp("hubbub", fields["id"], fields["created"]),
         parent=fields["parent"] or "",
         author=fields["author"] or "",
-        name=fields["author_name"],
-        badge=fields["author_badge"],
         body=fields["html"],
+        **{name: fields[f"author_{name}"] for name in PROFILE_FIELDS},
         **{name: fields[name] for name in _SAME_IN_COMMENT},
     )
 

@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from live import actions
 from live.ids import new_comment_id
 from live.models import LiveComment, Moment
+from posting.posts import set_state
 from tests.browser.live.steps import texts
 
 YOUTUBE = """<script>onmessage = ({data, source}) => {
@@ -129,7 +130,7 @@ def test_a_removal_leaves_an_open_replay_and_the_windows_it_has_fetched(page, vi
     expect(texts(page)).to_have_text(["At 2", "At 9"])
 
     for text in ("At 11", "At 2"):
-        actions.set_state(LiveComment.objects.get(text=text), "removed")
+        set_state(LiveComment.objects.get(text=text), "removed")
 
     expect(texts(page)).to_have_text(["At 9"])
     slider.fill("100")

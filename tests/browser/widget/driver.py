@@ -1,11 +1,12 @@
 """Driving the comment widget as a reader would."""
 
-from django.db import transaction
 from playwright.sync_api import expect
 
 from comments import markup
 from comments.actions import bulk
-from comments.actions.pages import open_page
+from comments.actions.pages import create_page
+from comments.keys import normalise_key
+from posting.authors import Author
 
 
 def element(site="news.org", page="p9", **attributes):
@@ -16,11 +17,14 @@ def element(site="news.org", page="p9", **attributes):
 
 def fill_page(site, rows, page="p9"):
     """Saves (text, parent's text or None, other fields) rows. Returns the comments by text."""
-    with transaction.atomic():
-        page_id = open_page(site=site, page=page, url="", title="")
+    page_id = create_page(site, normalise_key(page))
     made = {}
     for text, parent, given in rows:
-        fields = {"author_name": "Dara Novak", "html": markup.render(text), **given}
+        fields = {
+            "author": Author(None, "Dara Novak", "guest"),
+            "html": markup.render(text),
+            **given,
+        }
         made[text] = bulk.NewComment(page_id=page_id, parent=made.get(parent), text=text, **fields)
     bulk.bulk_insert(list(made.values()))
     return made

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from posting.authors import Author
 from tests.browser.widget.driver import Widget, chain, element, fill_page
 from tests.cast import set_rules, sso_claim
 
@@ -208,7 +209,7 @@ def test_axe_reports_nothing(new_page, host, news, post, axe, head, width):
         news,
         [
             *chain(6),
-            (rich, None, {"pinned": True, "author_badge": "host"}),
+            (rich, None, {"pinned": True, "author": Author(None, "Dara Novak", "host")}),
             ("gone", None, {"state": "removed"}),
             ("orphan", "gone", {}),
         ],

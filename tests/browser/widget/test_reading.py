@@ -6,6 +6,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from comments.models import Page
+from posting.authors import Author
 from tests.browser.widget.driver import Widget, chain, element, fill_page
 
 
@@ -14,8 +15,16 @@ def test_one_request_paints_names_badges_and_times(page, host, news, server):
     fill_page(
         news,
         [
-            ("first", None, {"author_name": "<b>李雷</b>", "created": hours_ago, "edited": True}),
-            ("second", "first", {"author_name": "Lia Wu", "author_badge": "moderator"}),
+            (
+                "first",
+                None,
+                {
+                    "author": Author(None, "<b>李雷</b>", "guest"),
+                    "created": hours_ago,
+                    "edited": True,
+                },
+            ),
+            ("second", "first", {"author": Author(None, "Lia Wu", "moderator")}),
         ],
     )
     # Any other call to the API would wait for ever.

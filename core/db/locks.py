@@ -1,0 +1,27 @@
+"""PostgreSQL's advisory locks, by name. Each dies with its holder's connection."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from core.db.sql import execute
+
+
+def lock(name: str, *, shared: bool = False) -> None:
+    """Wait for the lock, and hold it until the transaction ends."""
+    _call("pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock", name)
+
+
+@contextmanager
+def try_lock(name: str) -> Iterator[bool]:
+    """Hold the lock across transactions, if nobody has it."""
+    is_ours = _call("pg_try_advisory_lock", name)
+    try:
+        yield is_ours
+    finally:
+        if is_ours:
+            _call("pg_advisory_unlock", name)
+
+
+def _call(function: str, name: str) -> bool:
+    [(answer,)] = execute(f"SELECT {function}(hashtextextended(%s, 0))", [name])
+    return bool(answer)

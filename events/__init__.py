@@ -1,0 +1,1 @@
+"""The log of events: every change, appended in its own transaction, and those who hear of it."""
