@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
@@ -55,6 +56,9 @@ class NestedKind(Kind[Comment, NamedPage]):
     def get_place(self, site: Site, name: str) -> NamedPage:
         """`name` is a normalised key."""
         return saving.get_page(site, name)
+
+    def digest_key(self, place: NamedPage, draft: Draft) -> UUID:
+        return saving.digest(draft, draft.idempotency_key)
 
     def trim(self, text: str) -> str:
         return text.lstrip("\n").rstrip()  # Leading spaces are Markdown.

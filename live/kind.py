@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
+from uuid import UUID
 
 from django.db.models import F, Q
 
@@ -34,6 +35,9 @@ class LiveKind(Kind[LiveComment, Video]):
 
     def get_place(self, site: Site, name: str) -> Video:
         return access.get_video(site.name, name)
+
+    def digest_key(self, place: Video, draft: Draft) -> UUID:
+        return UUID(bytes=saving.digest(f"{place.id} {draft.author.id} {draft.idempotency_key}"))
 
     def trim(self, text: str) -> str:
         return " ".join(text.split())

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from hashlib import sha256
 from typing import Any
 from uuid import UUID
 
@@ -40,9 +39,6 @@ class Draft:
     @cached_property
     def address_hash(self) -> str:
         return hash_guest_address(self.author, self.address)
-
-    def make_key(self, *parts: object) -> UUID:
-        return UUID(bytes=sha256(repr((self.author.id, *parts)).encode()).digest()[:16])
 
 
 def unanswered(drafts: Iterable[Draft]) -> list[Draft]:

@@ -7,6 +7,7 @@ own id.
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
@@ -66,6 +67,10 @@ class Kind(ABC, Generic[PostT, PlaceT]):
 
     @abstractmethod
     def get_place(self, site: Site, name: str) -> PlaceT: ...
+
+    @abstractmethod
+    def digest_key(self, place: PlaceT, draft: Draft) -> UUID:
+        """The `request_key` for a draft's Idempotency-Key. Stored comments are found by it."""
 
     @abstractmethod
     def trim(self, text: str) -> str: ...

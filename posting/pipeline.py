@@ -49,7 +49,7 @@ def post_comments(kind: AnyKind, place_name: str, drafts: Sequence[Draft]) -> li
     except Refusal as refusal:
         return [refusal] * len(drafts)
 
-    for_each(drafts, _read_key)
+    for_each(drafts, partial(_read_key, kind, place))
     _answer_retries(kind, place, drafts)
     for_each(drafts, partial(checks.check_cheaply, kind))
     for_each(drafts, partial(kind.admit, place))
@@ -75,12 +75,12 @@ def post_comment(kind: AnyKind, place_name: str, draft: Draft) -> Post:
     return answer
 
 
-def _read_key(draft: Draft) -> None:
+def _read_key(kind: AnyKind, place: Place, draft: Draft) -> None:
     if len(draft.idempotency_key) > MAX_KEY_CHARACTERS:
         detail = f"Idempotency-Key: At most {MAX_KEY_CHARACTERS} characters."
         raise BadInput("invalid", detail, limit=MAX_KEY_CHARACTERS)
     if draft.idempotency_key:
-        draft.request_key = draft.make_key(draft.idempotency_key)
+        draft.request_key = kind.digest_key(place, draft)
 
 
 def _answer_retries(kind: AnyKind, place: Place, drafts: Sequence[Draft]) -> None:

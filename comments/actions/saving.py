@@ -3,7 +3,9 @@
 import time
 from collections.abc import Sequence
 from datetime import timedelta
+from hashlib import sha256
 from typing import NamedTuple
+from uuid import UUID
 
 import msgspec
 from django.utils import timezone
@@ -49,6 +51,10 @@ def get_page(site: Site, key: str) -> NamedPage:
     return NamedPage(site, key, page_id or "")
 
 
+def digest(draft: Draft, *parts: object) -> UUID:
+    return UUID(bytes=sha256(repr((draft.author.id, *parts)).encode()).digest()[:16])
+
+
 def admit(page: NamedPage, draft: Draft) -> None:
     """A repeat of the author's last comment in the same place is answered with that comment."""
     parent = draft.options.get("parent")
@@ -71,7 +77,7 @@ def admit(page: NamedPage, draft: Draft) -> None:
         draft.columns["page_url"], draft.columns["page_title"] = read_description(page.site, *sent)
     # Twins that race get one key even if they brought none, and the database takes only one.
     moment = latest_id or int(time.time() // REPEAT_WINDOW.total_seconds())
-    draft.request_key = draft.request_key or draft.make_key(moment, parent_id, draft.text)
+    draft.request_key = draft.request_key or digest(draft, moment, parent_id, draft.text)
 
 
 def render(draft: Draft) -> None:

@@ -48,12 +48,16 @@ def save(video: Video, comments: Sequence[LiveComment]) -> None:
     insert(comments)
 
 
+def digest(text: str) -> bytes:
+    return blake2b(text.encode(), digest_size=16).digest()
+
+
 def _rate(video: Video, drafts: Sequence[Draft]) -> None:
     """Repeats and floods are counted like rate limits, so that all processes see them."""
     words = [rating.split_words(draft.text) for draft in drafts]
-    gists = (blake2b(f"{video.id} {rating.gist(each)}".encode(), digest_size=16) for each in words)
+    gists = (digest(f"{video.id} {rating.gist(each)}").hex() for each in words)
     over = limits.use(
-        [Limit(f"said:{gist.hexdigest()}", 1, REPEAT_SECONDS) for gist in gists]
+        [Limit(f"said:{gist}", 1, REPEAT_SECONDS) for gist in gists]
         + [Limit(f"flood:{draft.author.id}", FLOOD_POSTS, FLOOD_SECONDS) for draft in drafts]
     )
     for place, draft in enumerate(drafts):
