@@ -15,6 +15,7 @@ from treebeard.mp_tree import MP_Node
 
 from comments.ids import COMMENT_ID_LENGTH, PAGE_ID_LENGTH
 from core.db.sharding import IdField, SplitKey, UnconstrainedForeignKey
+from core.db.sql import insert
 from core.internals.treebeard import AppendOnlyTreeManager, make_child_path
 from posting.models import Post, State, join_key
 from sites.models import Commenter, Site
@@ -207,7 +208,10 @@ class Comment(Post, MP_Node):  # type: ignore[misc]
 
     def save(self, **options: Any) -> None:
         """A new comment already has its id, so Django would try an UPDATE first, on every shard."""
-        super().save(**{**options, "force_insert": self._state.adding})
+        if self._state.adding:
+            insert([self])
+        else:
+            super().save(**options)
 
     @property
     def parent_key(self) -> str:
