@@ -28,7 +28,7 @@ ROOT_PATH = "0001"
 # A btree entry holds 2,704 bytes, so only the start of a path is indexed.
 INDEXED_PATH_LENGTH = 512
 
-_scope: ContextVar[str | None] = ContextVar("page_scope", default=None)
+_scope: "ContextVar[models.QuerySet[Comment] | None]" = ContextVar("page_scope", default=None)
 
 
 class Page(models.Model):
@@ -92,7 +92,8 @@ class PageKey(models.Model):
 @contextmanager
 def page_scope(page_id: str) -> Iterator[None]:
     """Let treebeard see one page. It finds nodes by path alone, and paths repeat on every page."""
-    token = _scope.set(page_id)
+    rows = models.QuerySet["Comment"](Comment).filter(page_id=page_id)
+    token = _scope.set(rows.only("path", "depth", "numchild"))
     try:
         yield
     finally:
@@ -106,11 +107,9 @@ class CommentManager(AppendOnlyTreeManager, models.Manager["Comment"]):
     """
 
     def get_queryset(self) -> models.QuerySet["Comment"]:
-        rows = models.QuerySet["Comment"](self.model, using=self._db)
-        page_id = _scope.get()
-        if page_id is None:
-            return rows.filter(parent__isnull=False)
-        return rows.filter(page_id=page_id).only("path", "depth", "numchild")
+        if (tree := _scope.get()) is not None:
+            return tree.all()
+        return models.QuerySet["Comment"](self.model, using=self._db).filter(parent__isnull=False)
 
     def check_scope(self) -> None:
         if _scope.get() is None:

@@ -84,7 +84,8 @@ def render(draft: Draft) -> None:
     draft.columns["html"] = html = markup.render(draft.text)
     if len(msgspec.json.encode(html)) > MAX_HTML_BYTES:
         raise BadInput("too_long", "That has too much formatting to show. Shorten it.")
-    draft.rendered = markup.to_text(html)
+    if draft.author.site.banned_words or draft.author.site.held_words:
+        draft.rendered = markup.to_text(html)
 
 
 def save(page: NamedPage, comments: Sequence[Comment]) -> None:
