@@ -11,6 +11,8 @@ import pytest
 from django.test import Client
 from django.utils.html import strip_tags
 
+from live.actions import create_video
+from posting.posts import find_posts
 from signin import sessions
 from sites import bans, tokens
 from sites.actions import create_site
@@ -166,3 +168,33 @@ def read(anon):
         return screen
 
     return get
+
+
+@pytest.fixture(params=["nested", "live"])
+def kind(request):
+    return request.param
+
+
+@pytest.fixture
+def write(post, person):
+    """Posts a comment of either kind, and gives its `url`, its `key` and its `state()`."""
+    videos = {}
+
+    def send(site, text, kind="nested", by=None, **where):
+        if kind == "nested":
+            comment = post(site, text, by=by, **where)
+            url, key = f"/comments/{comment.id}", f"{comment.id[:12]}.{comment.id}"
+        else:
+            if site.name not in videos:
+                videos[site.name] = create_video(site=site, title="Launch night")
+            video = videos[site.name].id
+            route = f"/videos/{video}/comments"
+            comment = as_object((by or person(site)).post(route, json={"text": text}))
+            url, key = f"{route}/{comment.id}", f"{video}.{comment.id}"
+
+        def row():
+            return find_posts(None, [key])[key]
+
+        return SimpleNamespace(id=comment.id, url=url, key=key, row=row, state=lambda: row().state)
+
+    return send

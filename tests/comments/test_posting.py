@@ -199,3 +199,18 @@ def test_posts_that_share_a_commit_are_answered_one_by_one(news, ana, cy, ben, p
     assert (banned, orphan, twin) == ("banned", "gone", three)
     assert [comment.id for comment in screen.comments] == [one, three, two]
     assert (screen.count, screen.texts) == (3, ["One", "Three", "Two"])
+
+
+@pytest.mark.parametrize(("act", "title"), [("spam", "True"), ("approve", "Held")])
+def test_only_a_published_comment_describes_a_page(news, ana, cy, lia, act, title):
+    set_rules(news, held_words="crash")
+    held = send(ana, text="crash", title="Held", url="https://news.org/held").json()
+    assert Page.objects.values_list("title", "url").get() == ("", "")
+
+    lia.post(f"/comments/{held['id']}/{act}")
+    send(cy, title="True", url="https://news.org/true")
+
+    assert Page.objects.values_list("title", "url").get() == (
+        title,
+        f"https://news.org/{title.lower()}",
+    )

@@ -10,6 +10,7 @@ from live import actions, queries
 from live.consumers import video_group
 from live.ids import new_comment_id
 from live.schemas import FeedComment, sso_alias
+from moderation.acts import undo
 from posting.authors import Author
 from posting.posts import set_state
 from privacy.actions import delete_account
@@ -282,3 +283,20 @@ def test_purging_a_site_closes_its_feeds_and_spares_others(ana, tom, blog, say, 
 
     assert watching.close_code() == 4404
     assert list(type(kept).objects.all()) == [kept]
+
+
+def test_an_undone_time_out_returns_every_comment_to_its_place(ana, cy, lia, say, viewer):
+    watching, said = viewer(), []
+    for number in range(13):
+        said.append(say(cy if number == 6 else ana, f"Line {number}"))
+        watching.until_text(f"Line {number}")
+    hers = [each.id for each in said if each.author_id == ana.commenter.id]
+    time_out = act("ban", lia.commenter, person=ana.commenter, minutes=5)
+    assert watching.next("removed") == hers
+
+    undo(moderator=lia.commenter, entry=time_out)
+
+    assert [(c["id"], c["restored"]) for c in watching.next("comments")] == [
+        (i, True) for i in hers
+    ]
+    assert backlog(viewer()) == [each.text for each in said]

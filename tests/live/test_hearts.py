@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.db import connection, transaction
+from django.utils.timezone import now
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,6 +19,7 @@ from live import actions, tasks
 from live.consumers import video_group
 from live.hearts import counters, taps
 from live.models import Video
+from tests.locks import locked
 from tests.realtime.clients import serving
 
 
@@ -210,3 +212,21 @@ def test_two_web_workers_two_beats_and_a_worker_killed_mid_tick(
         lambda _: sum(f["hearts"]["delta"] for f in watching.frames if "hearts" in f) >= accepted
     )
     assert watching.frames[-1]["hearts"]["total"] == stored(video) == accepted
+
+
+def test_a_locked_video_delays_no_others_hearts_or_start(blog, video, monkeypatch):
+    monkeypatch.setattr(counters, "take_turn", lambda job, seconds: True)
+    other = actions.create_video(site=blog, title="Other")
+    due = [actions.create_video(site=blog, title=title) for title in ("Locked", "Free")]
+    Video.objects.filter(pk__in=[v.pk for v in due]).update(state="scheduled", starts_at=now())
+    flush(video, 4, 1)
+    flush(other, 7, 2)
+
+    with locked(video, due[0]):
+        tasks.store_hearts()
+        tasks.start_due_videos()
+        assert (stored(video), stored(other)) == (0, 7)
+        assert [each.title for each in Video.objects.filter(state="scheduled")] == ["Locked"]
+    tasks.store_hearts()
+
+    assert stored(video) == 4

@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from core.refusals import BadInput
 from live import tasks
-from live.actions import follows
+from live.actions import follows, videos
 from live.models import Video
 from posting.posts import set_state
-from tests.shortcuts import pin
+from tests.shortcuts import pin, run_workers
 
 NEW = {"site": "news.org", "title": "Launch"}
 
@@ -102,3 +102,23 @@ def test_following(ana, cy, lia, tom, monkeypatch):
     assert cy.get("/follows").json() == {"users": []}
     assert ana.delete(f"/follows/{cy.commenter.id}").status_code == 204
     assert ana.get("/follows").json() == {"users": []}
+
+
+def test_a_scheduled_video_that_loses_its_time_starts(lia):
+    body = {"site": "news.org", "title": "Eclipse", "starts_at": "2999-01-01T00:00:00Z"}
+    url = f"/videos/{lia.post('/videos', json=body).json()['id']}"
+
+    assert lia.patch(url, json={"title": "Later"}).json()["state"] == "scheduled"
+    assert lia.patch(url, json={"starts_at": None}).json()["state"] == "live"
+
+
+def test_a_large_video_goes_at_once_and_its_comments_in_batches(ana, anon, say, video, monkeypatch):
+    monkeypatch.setattr(videos, "BATCH_COMMENTS", 2)
+    for number in range(5):
+        say(ana, f"Line {number}")
+
+    videos.delete_video(video)
+
+    assert (anon.get(f"/videos/{video.id}").status_code, video.comments.count()) == (404, 3)
+    run_workers()
+    assert not video.comments.exists()

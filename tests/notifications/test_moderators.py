@@ -6,15 +6,19 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from comments.actions import merge_pages
+from comments.models import Page
 from core.redis import get_redis
 from live.kind import LIVE
 from live.models import Video
+from moderation.acts import Removal, undo
 from notifications.models import Watch
 from notifications.subscribers import next_digest
 from posting.drafts import Draft
 from posting.pipeline import post_comments
 from sites.models import Role
 from tests.cast import set_rules
+from tests.shortcuts import act, run_workers
 
 PAGE = "/admin/notifications/watch/"
 
@@ -150,3 +154,53 @@ def test_with_no_mail_server_the_admin_says_why(staff, news):
 
     assert ("EMAIL_URL" in page, "A daily digest" in page) == (True, False)
     assert not Watch.objects.exists()
+
+
+@pytest.mark.parametrize("kind", ["nested", "live"])
+def test_reports_that_hold_an_old_approved_comment_are_mailed(
+    watcher, news, lia, cy, write, deliver, kind
+):
+    watcher("held")
+    set_rules(news, reports_to_hold=1)
+    comment = write(news, "It will crash", kind)
+    assert len(deliver()) == 1
+    lia.post(f"{comment.url}/approve")
+    type(comment.row()).objects.update(created=timezone.now() - timedelta(days=40))
+
+    cy.post(f"{comment.url}/report")
+
+    assert [mail["Subject"] for mail in deliver()] == ["The News: 1 comment waiting"]
+
+
+def test_what_an_undo_or_a_restore_brings_back_is_not_mailed(
+    watcher, news, eve, ana, lia, post, deliver
+):
+    eve.put("/account/mail", json={"replies": False})
+    question = post(news, "Will it land?", by=eve)
+    reply, _ = (post(news, text, question, by=ana) for text in ("Yes", "It will crash"))
+    assert deliver() == []
+    watcher("every")
+    eve.put("/account/mail", json={"replies": True})
+
+    ban = act("ban", lia.commenter, person=ana.commenter, remove=Removal.ALL)
+    undo(moderator=lia.commenter, entry=ban)
+    for name in ("remove", "restore"):
+        assert lia.post(f"/comments/{reply.id}/{name}").status_code == 204
+
+    assert deliver() == []
+
+
+@pytest.mark.parametrize("is_noticed", [False, True])
+def test_pending_mail_follows_a_merge(watcher, news, eve, post, deliver, is_noticed):
+    watcher("held")
+    question = post(news, "Will it land?", by=eve)
+    for text in ("Yes", "It will crash"):
+        post(news, text, question)
+    post(news, "Elsewhere", page="p10")
+    if is_noticed:
+        run_workers()
+    source, target = Page.objects.order_by("created")
+
+    merge_pages(source=source, target=target)
+
+    assert sorted("> Yes" in mail.text for mail in deliver()) == [False, True]
