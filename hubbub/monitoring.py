@@ -11,13 +11,12 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from comments.models import Comment
 from core.metrics import flush_counters
 from core.outages import OUTAGES
 from core.redis import get_redis
 from core.refusals import BadToken, Missing
 from hubbub import health
-from live.models import LiveComment
+from posting.kinds import KINDS
 from posting.models import State
 
 METRICS_TYPE = CONTENT_TYPE_PLAIN_0_0_4
@@ -52,8 +51,8 @@ class Queues(Collector):
             yield tasks
         with suppress(*OUTAGES):
             held = GaugeMetricFamily("hubbub_comments_held", "For moderators", labels=["kind"])
-            held.add_metric(["nested"], Comment.objects.filter(state=State.HELD).count())
-            held.add_metric(["live"], LiveComment.objects.filter(state=State.HELD).count())
+            for name, kind in KINDS.items():
+                held.add_metric([name], kind.select(None).filter(state=State.HELD).count())
             yield held
 
 

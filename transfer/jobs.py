@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import timedelta
+from socket import gethostname
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -11,8 +13,9 @@ from django.core.files import File
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from core.db.locks import try_lock
 from core.outages import OUTAGES
-from core.refusals import Refusal
+from core.refusals import Refusal, Unavailable
 from sites.locks import SiteBusy, lock_site
 from transfer.deletion import delete_site
 from transfer.exporting import export_site
@@ -25,6 +28,8 @@ from transfer.storage import delete_file
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
+# One fewer than Celery has processes, so that every site's mail and bans go on.
+JOBS_PER_MACHINE = 2
 STALLED_AFTER = timedelta(minutes=1)
 UNFINISHED = (Job.State.WAITING, Job.State.RUNNING)
 
@@ -34,16 +39,17 @@ def run_job(model: type[Job], job_id: int) -> None:
     jobs = _select(model, pk=job_id, state__in=UNFINISHED)
     if (job := jobs.first()) is None:
         return
-    try:
-        with lock_site(job.site_id):
-            if job := jobs.first():
-                _attempt(job)
-    except SiteBusy:
-        return
+    for slot in range(JOBS_PER_MACHINE):
+        with try_lock(f"transfer {gethostname()} slot {slot}") as is_free:
+            if is_free:
+                with suppress(SiteBusy, Unavailable), lock_site(job.site_id):
+                    if job := jobs.first():
+                        _attempt(job)
+                return
 
 
 def find_stalled() -> Iterator[Job]:
-    """Jobs that met a busy site or an outage, or whose message or worker was lost."""
+    """Jobs that met a busy site, busy workers or an outage, or whose message or worker was lost."""
     since = timezone.now() - STALLED_AFTER
     for model in _WORK:
         yield from _select(model, state__in=UNFINISHED, updated__lt=since)
@@ -66,10 +72,10 @@ def _attempt(job: Job) -> None:
     _save(job, state=job.State.RUNNING, attempts=job.attempts + 1)
     try:
         _WORK[type(job)](job)
+    except (Unavailable, *OUTAGES):
+        raise
     except Refusal as refusal:
         _save(job, state=job.State.FAILED, error=one_line(refusal.detail))
-    except OUTAGES:
-        raise
     except Exception:
         logger.exception("The %s of %s failed", noun, job.site_id)
         error = f"The {noun} failed. The server's log has the cause."

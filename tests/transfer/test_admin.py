@@ -2,12 +2,14 @@
 
 import gzip
 from datetime import timedelta
+from socket import gethostname
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
+from launcher.database import connect
 from tests.transfer.files import LAUNCH, disqus, entry, export, sample, thread
 from transfer import jobs, tasks
 from transfer.models import ExportJob, ImportJob
@@ -116,3 +118,19 @@ def test_an_export_is_written_by_a_job_for_its_owner_and_kept_for_a_day(
     tasks.tend_jobs()
     assert uploads() == []
     assert "Export the site" in owner.post(url, follow=True).text
+
+
+def test_a_job_waits_while_the_machine_runs_its_share_of_other_sites(owner):
+    upload(owner, disqus(thread(), entry(1)))
+    job = ImportJob.objects.all()
+
+    with connect() as other_workers:
+        for slot in range(jobs.JOBS_PER_MACHINE):
+            name = f"transfer {gethostname()} slot {slot}"
+            other_workers.execute("SELECT pg_advisory_lock(hashtextextended(%s, 0))", [name])
+        jobs.run_job(ImportJob, job.get().id)
+        assert job.get().state == "waiting"
+        other_workers.execute("SELECT pg_advisory_unlock_all()")
+    jobs.run_job(ImportJob, job.get().id)
+
+    assert job.get().state == "done"
