@@ -43,6 +43,8 @@ AUTHOR_FIELDS = Author.__struct_fields__
 AUTHOR_COLUMNS = tuple(f"author_{name}" for name in AUTHOR_FIELDS)
 # All but the id: what readers see of a person.
 PROFILE_FIELDS, PROFILE_COLUMNS = AUTHOR_FIELDS[1:], AUTHOR_COLUMNS[1:]
+# Those of them that a commenter stores, rather than works out.
+STORED_PROFILE = [field.name for field in Commenter._meta.fields if field.name in PROFILE_FIELDS]
 
 _read_fields = attrgetter(*AUTHOR_FIELDS)
 _read_columns = attrgetter(*AUTHOR_COLUMNS)

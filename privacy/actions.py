@@ -13,6 +13,7 @@ from jobs.runner import Progress, start_job
 from moderation.reports import erase_reporter, find_reported_ids
 from notifications.actions import forget_reader
 from posting import posts
+from posting.authors import STORED_PROFILE
 from posting.kinds import KINDS
 from posting.models import Reason, State
 from sites.bans import ADDRESS_HOLD
@@ -23,7 +24,7 @@ BATCH_POSTS = 200
 # Enough for anyone but a script, which Celery then finishes with.
 STEPS_AT_ONCE = 20
 
-_BLANK = {"name": "", "email": "", "role": "", "friends": []}
+_BLANK = {**dict.fromkeys([*STORED_PROFILE, "email", "role"], ""), "friends": []}
 
 
 def delete_account(commenter: Commenter) -> None:
@@ -71,6 +72,7 @@ def forget_ended_bans() -> None:
     is_needed = Q(banned_until__gt=now) | Q(address_seen__gt=now - ADDRESS_HOLD)
     spent = Commenter.objects.filter(name="").exclude(is_needed)
     for site_id, person_id in spent.values_list("site_id", "id"):
-        with site_transaction(site_id):
-            if spent.filter(site_id=site_id, id=person_id).delete()[0]:
-                start_job(site_id, erase_batch, steps_now=1, person=person_id)
+        for kind in KINDS.values():
+            kept = kind.select([site_id]).filter(author_id=person_id, state=State.DELETED)
+            kept.update(author=None, reason="")
+        spent.filter(site_id=site_id, id=person_id).delete()

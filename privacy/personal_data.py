@@ -8,6 +8,7 @@ from comments.models import Comment, Page, Vote
 from live.models import Follow, LiveComment
 from moderation.models import Report
 from notifications.actions import get_reply_mail
+from posting.authors import STORED_PROFILE
 from posting.models import State
 from sites.models import Commenter, Provider
 
@@ -27,7 +28,7 @@ def describe_account(commenter: Commenter) -> dict[str, Any]:
         "site": site_id,
         "user": {
             "id": commenter.id,
-            "name": commenter.name,
+            **{name: getattr(commenter, name) for name in STORED_PROFILE},
             "signed_in_with": commenter.provider,
             "sso_id": commenter.subject if commenter.provider == Provider.SSO else None,
             "has_email": bool(commenter.email),

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from comments.models import Comment, Page, Vote
 from live.models import Follow, LiveComment, Moment, Video
 from moderation.models import LogEntry, Report
-from posting.authors import PROFILE_COLUMNS
+from posting.authors import PROFILE_COLUMNS, STORED_PROFILE
 from sites.models import Commenter, Rules, Site
 
 VERSION = 1
@@ -53,7 +53,8 @@ SITE = Table("site", Site, f"name title origins {_RULES}", "name", "name")
 COMMENTER = Table(
     "commenter",
     Commenter,
-    "id provider subject name email friends trusted is_newcomer banned_until created",
+    f"id provider subject {' '.join(STORED_PROFILE)} email friends trusted is_newcomer"
+    " banned_until created",
 )
 PAGE = Table("page", Page, "id url title closed created", condition=Q(merged_into=None))
 MERGED_PAGE = Table(
