@@ -31,7 +31,8 @@ def clean_name(name: str) -> str:
     if is_blank(name):
         raise BadInput("name_blank", "Enter a name.")
     if len(name) > MAX_NAME_CHARACTERS:
-        raise BadInput("name_too_long", f"A name has at most {MAX_NAME_CHARACTERS} characters.")
+        detail = f"A name has at most {MAX_NAME_CHARACTERS} characters."
+        raise BadInput("name_too_long", detail, limit=MAX_NAME_CHARACTERS)
     return name
 
 

@@ -16,7 +16,7 @@ import barSheet from "./bar.css" with { type: "css" };
  * @property {Ways} ways
  * @property {string} name The reader's name, or as much of it as they have typed.
  * @property {import("../core/language.js").Translate} t
- * @property {(error: unknown) => string} explain
+ * @property {(error: unknown) => Promise<string>} explain
  */
 
 /**
@@ -65,8 +65,9 @@ export default function accountBar(session, root, signal) {
     button.className = user ? "me" : "";
     button.ariaLabel = user ? t("accountOf", { name: user.name }) : null;
     fill(button, user && avatar(user.name, user.id), h("bdi", {}, user?.name ?? t("signIn")));
-    problem.textContent = ssoError && !user ? explain(ssoError) : "";
     if (!bar.firstChild) fill(bar, field, button, problem);
+    const refusal = ssoError && !user && (await explain(ssoError));
+    fill(problem, !session.user && refusal);
   }
 
   async function openDialog() {
@@ -74,7 +75,7 @@ export default function accountBar(session, root, signal) {
     const name = session.user?.name ?? field.value;
     await Promise.all([import("./dialogs/dialogs.js"), t.learn("account/dialogs")]).then(
       ([dialogs]) => dialogs.default({ session, root, ways, name, t, explain }),
-      (error) => report(explain(error)),
+      (error) => explain(error).then(report),
     );
   }
 
@@ -82,7 +83,7 @@ export default function accountBar(session, root, signal) {
     const [[t, explain]] = await Promise.all([words, waysKnown, session.ready]);
     if (session.user) return true;
     if (!ways.guests) await openDialog();
-    else if (offered) await session.signIn(offered).catch((error) => report(explain(error)));
+    else if (offered) await session.signIn(offered).catch((error) => explain(error).then(report));
     else if (!field.value.trim()) report(t("nameMissing"));
     if (!session.user) field.focus();
     return !!session.user;

@@ -11,6 +11,7 @@ export interface Comment {
   edited: boolean;
   pinned: boolean;
   replies: number;
+  revision: number;
   more: string | null;
 }
 
@@ -32,4 +33,6 @@ export interface Frame {
   changed?: Comment[];
   removed?: string[];
   count?: number;
+  closed?: boolean;
+  merged?: boolean;
 }

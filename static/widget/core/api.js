@@ -2,13 +2,14 @@
 
 /** A refusal from the server or, with status 0 and the code "offline", no answer at all. */
 export class ApiError extends Error {
-  /** @param {Response} [response] @param {{code?: string, detail?: string}} [body] */
-  constructor(response, { code = "offline", detail = "" } = {}) {
+  /** @param {Response} [response] @param {Record<string, any>} [body] */
+  constructor(response, { code = "offline", detail = "", ...values } = {}) {
     super(detail);
     this.status = response?.status ?? 0;
-    this.retryAfter = Number(response?.headers.get("Retry-After") ?? 0);
     this.code = code;
     this.detail = detail;
+    /** The facts in `detail`, such as `limit` or `retry_after`. */
+    this.values = values;
   }
 }
 

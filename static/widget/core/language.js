@@ -5,7 +5,7 @@ import { api } from "./api.js";
 /**
  * A text with {placeholders}, or one for each plural category of `count`.
  * @typedef {Record<string, string | Record<string, string>>} Catalogue
- * @typedef {(key: string, values?: Record<string, string | number>) => string} Translate
+ * @typedef {(key: string, values?: Record<string, string | number | Date>) => string} Translate
  */
 
 /**

@@ -1,6 +1,6 @@
 /** What a viewer or a moderator can do about one comment. */
 
-import { fill, h, icon } from "../core/core.js";
+import { ApiError, fill, h, icon } from "../core/core.js";
 import { CLOSE_ICON } from "./icons.js";
 import { drawComment } from "./line.js";
 
@@ -11,12 +11,20 @@ const TIME_OUT_MINUTES = 5;
 export class Card {
   /** @type {LiveComment | undefined} */
   #comment;
+  /** Whether an act is under way. A second would conflict with it. */
+  #acting = false;
+  /** Whether the card tells of a conflict, and so outlasts its comment. */
+  #conflicted = false;
 
   /**
    * @param {import("./types").Context} context
    * @param {import("./feed.js").Feed} feed
    * @param {import("./composer.js").Composer} composer
-   * @param {{isPinned(comment: LiveComment): boolean, onfollow(): void}} show
+   * @param {object} show
+   * @param {(comment: LiveComment) => boolean} show.isPinned
+   * @param {() => void} show.onfollow
+   * @param {(ids: Set<string>) => void} show.onremove
+   * @param {(comment: LiveComment) => void} show.onrevise
    */
   constructor(context, feed, composer, show) {
     this.context = context;
@@ -40,25 +48,29 @@ export class Card {
     );
   }
 
-  /** @param {LiveComment} comment */
-  open(comment) {
+  /** @param {LiveComment} comment @param {boolean} [gone] It is no longer in the chat. */
+  open(comment, gone) {
     const { t, session, video } = this.context;
     const others = comment.user_id != session.user?.id;
     const running = video.state != "ended";
-    /** @param {string} label @param {() => unknown} onclick @param {string} [kind] */
-    const offer = (label, onclick, kind = "") =>
-      h("button", { class: `outline ${kind}`, onclick }, label);
+    /** @param {string} label @param {() => unknown} act @param {string} [kind] */
+    const offer = (label, act, kind = "") => {
+      // The second click of a double click may land on a button that the first brought up.
+      const onclick = (/** @type {MouseEvent} */ { detail }) => detail < 2 && act();
+      return h("button", { class: `outline ${kind}`, onclick }, label);
+    };
     const pin = this.show.isPinned(comment) ? "unpin" : "pin";
+    const actable = session.moderates && !gone;
     const bannable = session.moderates && others && !comment.role;
     const minutes = TIME_OUT_MINUTES;
     const acts = h(
       "div",
       { class: "acts" },
-      others && running && offer(t("reply"), () => this.#reply(comment)),
-      others && running && comment.user_id && this.#followButton(comment),
+      !gone && others && running && offer(t("reply"), () => this.#reply(comment)),
+      !gone && others && running && comment.user_id && this.#followButton(comment),
       others && !session.moderates && offer(t("report"), () => this.#report(comment)),
-      session.moderates && running && offer(t(pin), () => this.#moderate(comment, pin)),
-      session.moderates && offer(t("remove"), () => this.#moderate(comment, "remove"), "danger"),
+      actable && running && offer(t(pin), () => this.#moderate(comment, pin)),
+      actable && offer(t("remove"), () => this.#moderate(comment, "remove"), "danger"),
       bannable &&
         running &&
         offer(
@@ -74,10 +86,13 @@ export class Card {
       icon(CLOSE_ICON),
     );
     const quote = h("div", { class: "quote" }, ...drawComment(comment, this.context), close);
+    const effect = bannable && h("p", { class: "effect muted" }, t("banEffect"));
     this.#comment = comment;
+    this.#conflicted = false;
+    this.node.classList.toggle("gone", !!gone);
     this.#say("");
     this.node.ariaLabel = t("options", { name: comment.user });
-    fill(this.node, quote, acts, this.result);
+    fill(this.node, quote, this.result, acts, effect);
     this.feed.hold("card", true);
     this.node.show();
   }
@@ -85,6 +100,7 @@ export class Card {
   /** @param {Set<string>} ids */
   remove(ids) {
     if (!this.#comment || !ids.has(this.#comment.id)) return;
+    if (this.node.open && (this.#acting || this.#conflicted)) return;
     if (this.node.matches(":focus-within")) this.feed.focus();
     this.node.close();
     fill(this.node);
@@ -120,17 +136,46 @@ export class Card {
 
   /** @param {LiveComment} comment */
   async #report(comment) {
-    if (await this.#act(comment, "report")) this.#say(this.context.t("reported"));
+    const isSent = await this.#call("POST", this.#path(comment, "report"), {});
+    if (isSent) this.#say(this.context.t("reported"));
   }
 
-  /** @param {LiveComment} comment @param {string} act @param {object} [body] */
-  async #moderate(comment, act, body) {
-    if (await this.#act(comment, act, body)) this.node.close();
+  /** @param {LiveComment} comment @param {string} act @param {object} [terms] */
+  async #moderate(comment, act, terms) {
+    if (this.#acting) return;
+    const { session, explain } = this.context;
+    const body = { ...terms, seen: comment.revision ?? 0 };
+    this.#acting = true;
+    try {
+      await session.call("POST", this.#path(comment, act), { body });
+      if (this.#comment == comment) this.node.close();
+      if (act == "remove" || act == "ban") this.show.onremove(new Set([comment.id]));
+    } catch (error) {
+      const refusal = await explain(error);
+      if (error instanceof ApiError && error.code == "changed") this.#revise(comment, error.values);
+      this.#say(refusal, true);
+    } finally {
+      this.#acting = false;
+    }
   }
 
-  /** @param {LiveComment} comment @param {string} act @param {object} [body] */
-  #act({ id }, act, body = {}) {
-    return this.#call("POST", `videos/${this.context.video.id}/comments/${id}/${act}`, body);
+  /**
+   * Show a comment as a colleague has left it. A live comment's text never changes.
+   * @param {LiveComment} seen @param {Record<string, any>} now
+   */
+  #revise(seen, { state, revision }) {
+    const comment = { ...seen, revision };
+    const gone = state != "visible";
+    if (gone) this.show.onremove(new Set([comment.id]));
+    else this.show.onrevise(comment);
+    this.open(comment, gone);
+    this.#conflicted = true;
+    this.node.querySelector("button")?.focus();
+  }
+
+  /** @param {LiveComment} comment @param {string} act */
+  #path({ id }, act) {
+    return `videos/${this.context.video.id}/comments/${id}/${act}`;
   }
 
   /** @param {string} method @param {string} path @param {object} [body] @returns {Promise<boolean>} Whether it worked. */
@@ -141,7 +186,7 @@ export class Card {
       await session.call(method, path, { body });
       return true;
     } catch (error) {
-      return this.#say(explain(error), true);
+      return this.#say(await explain(error), true);
     }
   }
 

@@ -13,6 +13,8 @@ export class Composer {
   #failed = { text: "", key: "" };
   #waitUntil = 0;
   #countdown = 0;
+  /** Whether the message is about the wait, and so ends with it. */
+  #explainsWait = false;
   /** @type {Promise<HTMLElement & {ensureSignedIn(): Promise<boolean>}> | undefined} */
   #bar;
 
@@ -61,6 +63,7 @@ export class Composer {
       this.accountSlot,
     );
     const onchange = () => {
+      this.#waitUntil = 0; // It was another person's wait, or that of the network's guests.
       if (session.user && this.input.value && this.accountSlot.matches(":focus-within"))
         this.input.focus();
       this.update();
@@ -83,6 +86,10 @@ export class Composer {
     this.input.placeholder = t(this.input.disabled ? "notYet" : "say");
     this.rules.textContent = rules.filter(Boolean).join(" · ");
     this.button.ariaDisabled = `${wait > 0 || left < 0 || left == video.max_length}`;
+    if (wait <= 0 && this.#explainsWait) {
+      this.#explainsWait = false;
+      fill(this.message);
+    }
     clearTimeout(this.#countdown);
     if (wait > 0) this.#countdown = setTimeout(() => this.update(), 250);
     if (session.user || session.ssoError) this.#account();
@@ -153,20 +160,22 @@ export class Composer {
     this.#failed = { text: "", key: "" };
     this.feed.addOwn({ ...draft, status: "sending" });
     try {
-      const { id, state } = await session.call("POST", `videos/${video.id}/comments`, {
+      const { id, state, revision } = await session.call("POST", `videos/${video.id}/comments`, {
         body: { text },
         headers: { "Idempotency-Key": key },
       });
-      this.feed.replace(key, { ...draft, id, status: state == "visible" ? undefined : "held" });
+      const status = state == "visible" ? undefined : "held";
+      this.feed.replace(key, { ...draft, id, revision, status });
       if (!role) this.#waitUntil = Date.now() + video.slow_seconds * 1000;
     } catch (error) {
       this.feed.remove(new Set([key]));
       this.#failed = { text, key };
       this.input.value = `${text} ${this.input.value}`.trim();
-      this.message.textContent = explain(error);
-      if (!(error instanceof ApiError && error.retryAfter)) return;
-      this.#waitUntil = Date.now() + error.retryAfter * 1000;
-      setTimeout(() => fill(this.message), error.retryAfter * 1000);
+      const seconds = (error instanceof ApiError && error.values.retry_after) || 0;
+      if (seconds) this.#waitUntil = Date.now() + seconds * 1000;
+      this.update();
+      this.message.textContent = await explain(error);
+      this.#explainsWait = seconds > 0;
     }
   }
 }

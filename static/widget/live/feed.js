@@ -16,7 +16,7 @@ const SCROLL_SLACK_PX = 20;
 export const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Feed extends EventTarget {
-  /** What is drawn, oldest first. @type {Map<string, HTMLElement>} */
+  /** What is drawn, by id. @type {Map<string, HTMLElement>} */
   #rows = new Map();
   /** What came during a pause. @type {Map<string, LiveComment>} */
   #waiting = new Map();
@@ -78,9 +78,30 @@ export class Feed extends EventTarget {
    * @param {LiveComment[]} comments
    */
   catchUp(comments) {
-    const joinsOn = comments.some(({ id }) => this.#rows.has(id) || this.#waiting.has(id));
-    if (comments.length && !joinsOn) this.clear();
-    this.#arrive(comments, true);
+    this.#pacer.flush();
+    const join = comments.findLastIndex(({ id }) => this.#rows.has(id) || this.#waiting.has(id));
+    if (comments.length && join < 0) this.clear();
+    this.restore(comments.slice(0, join + 1));
+    this.#arrive(comments.slice(join + 1), true);
+  }
+
+  /**
+   * Put comments back in their places, at once and not as new. Ids sort by time.
+   * @param {LiveComment[]} comments
+   */
+  restore(comments) {
+    if (!comments.length) return;
+    this.#pacer.flush();
+    for (const comment of comments) {
+      const { id } = comment;
+      const [firstWaiting] = this.#waiting.keys();
+      const next = this.list.children[this.#placeOf(id)];
+      if (this.#rows.has(id)) this.#refresh(comment);
+      else if (this.#waiting.has(id)) this.#waiting.set(id, comment);
+      else if (!next && firstWaiting < id) this.#waitInPlace(comment);
+      else this.#rows.set(id, this.list.insertBefore(this.#row(comment), next ?? null));
+    }
+    this.#trim();
   }
 
   /** Show the viewer's own comment ahead of all that waits. @param {LiveComment} comment */
@@ -107,7 +128,8 @@ export class Feed extends EventTarget {
       if (this.#rows.get(id)?.matches(":focus-within")) this.focus();
       this.#rows.get(id)?.remove();
       this.#rows.delete(id);
-      if (this.#waiting.delete(id)) this.#missed--;
+      const wasCounted = !this.#waiting.get(id)?.restored;
+      if (this.#waiting.delete(id) && wasCounted) this.#missed--;
     }
     this.#offer();
   }
@@ -160,6 +182,32 @@ export class Feed extends EventTarget {
     if (!old) for (const comment of fresh) this.listeners.onshow(comment);
   }
 
+  /** The index of the first row that is later than an id, or -1. @param {string} id */
+  #placeOf(id) {
+    return [...this.list.children].findIndex(
+      (row) => row.dataset.id > id && !row.matches(".sending"),
+    );
+  }
+
+  /** Redraw a row only if it has changed, since it may have the focus. @param {LiveComment} comment */
+  #refresh(comment) {
+    const row = this.#rows.get(comment.id);
+    if (row?.dataset.revision != (comment.revision ?? 0)) this.replace(comment.id, comment);
+  }
+
+  /** Its place is among those that came during the pause, but it is not counted. @param {LiveComment} comment */
+  #waitInPlace(comment) {
+    const waiting = [...this.#waiting, [comment.id, { ...comment, restored: true }]];
+    this.#waiting = new Map(waiting.sort(([one], [other]) => (one < other ? -1 : 1)));
+  }
+
+  #trim() {
+    for (const row of [...this.list.children].slice(0, -MAX_ROWS)) {
+      row.remove();
+      this.#rows.delete(row.dataset.id);
+    }
+  }
+
   /** @param {LiveComment[]} comments */
   #keep(comments) {
     for (const comment of comments) this.#waiting.set(comment.id, comment);
@@ -184,10 +232,7 @@ export class Feed extends EventTarget {
       return row;
     });
     this.list.append(...rows);
-    for (const [id, row] of [...this.#rows].slice(0, -MAX_ROWS)) {
-      row.remove();
-      this.#rows.delete(id);
-    }
+    this.#trim();
     if (!slide || !rows.length || calm.matches || document.hidden) return;
     // Slides that overlap add up, so a steady stream moves at a steady speed.
     const height = rows.reduce((sum, row) => sum + row.offsetHeight, 0);
@@ -213,6 +258,8 @@ export class Feed extends EventTarget {
       {
         class: kinds.filter(Boolean).join(" "),
         part: "comment",
+        "data-id": comment.id,
+        "data-revision": comment.revision ?? 0,
         onclick: choose,
       },
       ...drawComment(comment, this.context),

@@ -32,9 +32,10 @@ export default function mount(host, root) {
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       const [t, explain] = await words;
-      if (signal.aborted) return;
       const missing = error.status == 404;
-      fill(frame, h("p", { class: "empty" }, missing ? t("missing") : explain(error)));
+      const reason = missing ? t("missing") : await explain(error);
+      if (signal.aborted) return;
+      fill(frame, h("p", { class: "empty" }, reason));
       if (!missing) setTimeout(load, retryDelay(failures + 1), failures + 1);
     }
   }

@@ -27,6 +27,12 @@ export class Pacer {
     this.#releaseDue();
   }
 
+  /** Release all that waits. */
+  flush() {
+    for (const waiting of this.#queue) waiting.due = 0;
+    this.#releaseDue();
+  }
+
   /** @param {(item: Item) => boolean} isUnwanted */
   drop(isUnwanted) {
     this.#queue = this.#queue.filter(({ item }) => !isUnwanted(item));

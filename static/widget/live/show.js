@@ -11,8 +11,8 @@ import { Player } from "./player.js";
 import { Stream } from "./stream.js";
 
 export class Show {
-  /** What has been removed during the replay. Set once that starts. @type {Set<string> | undefined} */
-  #cut;
+  /** Set once the replay starts. @type {Promise<import("./replay.js").Replay> | undefined} */
+  #replaying;
 
   /**
    * @param {import("./types").Context} context
@@ -36,6 +36,11 @@ export class Show {
     this.card = new Card(context, this.feed, this.composer, {
       isPinned: (comment) => comment.id == this.heading.pinned?.id,
       onfollow: () => this.stream.identify(),
+      onremove: (ids) => this.#remove(ids),
+      onrevise: (comment) => {
+        this.feed.replace(comment.id, comment);
+        if (comment.id == this.heading.pinned?.id) this.heading.setPinned(comment);
+      },
     });
     const watch = h("button", { class: "outline", onclick: () => this.#replay() }, t("watch"));
     this.foot = h("div", { class: "foot ended", hidden: true }, h("span", {}, t("over")), watch);
@@ -54,7 +59,7 @@ export class Show {
     this.#update();
     /** @type {Stream} */
     this.stream = new Stream(context, {
-      onframe: (frame) => (this.#cut ? this.#amend(this.#cut, frame) : this.#receive(frame)),
+      onframe: (frame) => (this.#replaying ? this.#amend(frame) : this.#receive(frame)),
       onstatus: (status) => this.heading.setConnection(status),
     });
     session.addEventListener("change", () => this.stream.identify(), { signal });
@@ -65,7 +70,10 @@ export class Show {
   #receive({ video, backlog, comments, removed, pinned, hearts, viewers, sample }) {
     if (video) this.#update(video);
     if (backlog) this.feed.catchUp(backlog);
-    if (comments) this.feed.push(this.composer.withoutEchoes(comments));
+    if (comments) {
+      this.feed.restore(comments.filter(({ restored }) => restored));
+      this.feed.push(this.composer.withoutEchoes(comments.filter(({ restored }) => !restored)));
+    }
     if (pinned !== undefined) this.heading.setPinned(pinned);
     if (removed) this.#remove(new Set(removed));
     if (hearts) this.hearts.receive(hearts);
@@ -75,12 +83,11 @@ export class Show {
 
   /**
    * A replay takes from the stream only removals, their undoing, and a return to live.
-   * @param {Set<string>} cut @param {import("./types").Frame} frame
+   * @param {import("./types").Frame} frame
    */
-  #amend(cut, { video, comments = [], removed = [] }) {
+  async #amend({ video, comments = [], removed = [] }) {
     if (video?.state == "live") return this.restart();
-    for (const { id } of comments) cut.delete(id);
-    for (const id of removed) cut.add(id);
+    (await this.#replaying)?.amend(comments, removed);
     this.#remove(new Set(removed));
   }
 
@@ -99,14 +106,17 @@ export class Show {
     this.node.part.toggle("chat-only", !!this.player.node.hidden);
   }
 
-  async #replay() {
-    if (this.#cut) return;
-    const cut = (this.#cut = new Set());
+  #replay() {
+    this.#replaying ??= this.#startReplay();
+  }
+
+  async #startReplay() {
     const { startReplay } = await import("./replay.js");
     this.heading.setReplaying();
-    const controls = startReplay(this.context, this.player.clock, this.feed, this.hearts, cut);
+    const { replay, controls } = startReplay(this.context, this.player.clock, this.feed, this.hearts);
     const hadFocus = this.foot.matches(":focus-within");
     this.foot.replaceChildren(controls, this.hearts.node);
     if (hadFocus) this.feed.focus();
+    return replay;
   }
 }

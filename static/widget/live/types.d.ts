@@ -25,6 +25,10 @@ export interface LiveComment {
   role?: string;
   badge?: string;
   friend?: boolean;
+  /** Left out when 0. */
+  revision?: number;
+  /** It was removed, and is back. */
+  restored?: boolean;
   /** Only on the viewer's own comment, until the stream brings it. */
   status?: "sending" | "held";
 }
@@ -48,7 +52,7 @@ export interface Context {
   signal: AbortSignal;
   language: string;
   t: Translate;
-  explain(error: unknown): string;
+  explain(error: unknown): Promise<string>;
 }
 
 /** Reports a player's position, in seconds, whenever it moves. */

@@ -139,6 +139,26 @@ def test_a_removal_leaves_an_open_replay_and_the_windows_it_has_fetched(page, vi
     expect(texts(page)).to_have_text(["At 9"])
 
 
+def test_a_restored_comment_returns_to_an_open_replay_at_its_time(page, video, lia):
+    def act(name):
+        for each in LiveComment.objects.filter(text__in=["At 2", "At 11"]):
+            lia.post(f"/videos/{video.id}/comments/{each.id}/{name}")
+
+    act("remove")
+    with page.expect_websocket() as opened:
+        page.goto(f"/live/{video.id}")
+    opened.value.wait_for_event("framereceived")
+    slider = page.get_by_label("Position in the replay")
+    slider.fill("10")
+    expect(texts(page)).to_have_text(["At 9"])
+
+    act("restore")
+
+    expect(texts(page)).to_have_text(["At 2", "At 9"])
+    slider.fill("12")
+    expect(texts(page)).to_have_text(["At 2", "At 9", "At 11"])
+
+
 def test_an_open_replay_follows_a_show_that_goes_live_again(page, video):
     page.goto(f"/live/{video.id}")
     expect(page.get_by_label("Position in the replay")).to_be_visible()

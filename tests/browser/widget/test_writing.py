@@ -111,7 +111,7 @@ def test_refusal_says_why_beside_the_box_in_the_readers_language(page, host, new
 
     widget.button("Senden").click()
 
-    expect(widget.refusal).to_have_text("Diese Website erlaubt “turnip” nicht.")
+    expect(widget.refusal).to_have_text("Diese Website erlaubt „turnip“ nicht.")
     expect(widget.field).to_have_value("a turnip")
 
 

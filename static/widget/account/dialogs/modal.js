@@ -58,7 +58,9 @@ export class Modal {
     if (this.#busy) return;
     this.report("");
     this.#node.ariaBusy = `${(this.#busy = true)}`;
-    await work().catch((error) => this.report(this.bar.t(error.code) || this.bar.explain(error)));
+    await work().catch(async (error) =>
+      this.report(this.bar.t(error.code) || (await this.bar.explain(error))),
+    );
     this.#node.ariaBusy = `${(this.#busy = false)}`;
   }
 

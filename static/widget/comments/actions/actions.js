@@ -31,7 +31,7 @@ export class Actions {
   /**
    * @param {Thread} thread
    * @param {Awaited<ReturnType<typeof translator>>} t
-   * @param {(error: unknown) => string} explain
+   * @param {(error: unknown) => Promise<string>} explain
    */
   constructor(thread, t, explain) {
     const { signal } = thread.life;
@@ -64,6 +64,11 @@ export class Actions {
     if (text) entry.slot.prepend(h("p", { class: kind, role: "alert" }, text));
   }
 
+  /** Say under a comment why something failed. @param {Entry} entry @param {unknown} error */
+  async refuse(entry, error) {
+    this.note(entry, await this.explain(error), "error");
+  }
+
   /**
    * Read a draft or, given one or null, save or forget it.
    * @param {string} name "" for the main box, "ID" for a reply, "edit:ID" for an edit.
@@ -93,7 +98,9 @@ export class Actions {
     });
     entry.footer.querySelector(".approve")?.remove();
     if (state == "held" && this.session.moderates) {
-      const onclick = () => this.#withMenu((menu) => menu.approve(this, entry));
+      // The second click of a double click could approve a text that the first brought up.
+      const onclick = (/** @type {MouseEvent} */ { detail }) =>
+        detail < 2 && this.#withMenu((menu) => menu.moderate("approve")(this, entry));
       const approve = h("button", { class: "approve", onclick }, this.t("approve"));
       entry.footer.lastElementChild?.before(approve);
     }
@@ -139,6 +146,12 @@ export class Actions {
     else await this.#withMenu((menu) => menu.signInToVote(this, entry, direction));
   }
 
+  /** @returns {Promise<Mine>} */
+  readMine() {
+    const { site, page } = this.thread;
+    return this.session.call("GET", "comments/mine", { query: { site, page } });
+  }
+
   async #loadMine() {
     await this.session.ready;
     if (this.session.token != this.#token) this.#fetching = this.#fetchMine();
@@ -146,13 +159,11 @@ export class Actions {
   }
 
   async #fetchMine() {
-    const { session, thread } = this;
-    const token = (this.#token = session.token);
+    const token = (this.#token = this.session.token);
     this.votes = {};
     this.changes.forgetOwn();
-    const query = { site: thread.site, page: thread.page };
     /** Without it the thread still reads well. @type {Mine | undefined} */
-    const mine = token && (await session.call("GET", "comments/mine", { query }).catch(() => {}));
+    const mine = token && (await this.readMine().catch(() => {}));
     if (token != this.#token) return;
     if (mine) {
       this.votes = mine.votes;

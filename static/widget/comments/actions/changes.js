@@ -11,6 +11,10 @@ export class Changes {
    * @type {Map<string, Comment>}
    */
   own = new Map();
+  /** The ids of all that have been in `own`, which an undo may put on hold again. */
+  everOwn = new Set();
+  /** The ids of those that a moderator is acting on. Each leaves a tombstone, to say why it went. */
+  kept = new Set();
 
   /** @param {import("../thread.js").Thread} thread */
   constructor(thread) {
@@ -24,12 +28,15 @@ export class Changes {
 
   /** Show a comment's new text or state, wherever it is. @param {Comment} comment */
   update(comment) {
-    const { id, state, author, html, edited, pinned } = comment;
+    const { id, state, author, html, edited, pinned, revision } = comment;
+    if (this.find(id)[0]?.comment.revision > revision) return;
     if (!author) this.#forget(id);
     else if (this.own.has(id)) this.own.set(id, comment);
     for (const entry of this.find(id)) {
       const shown = entry.comment;
+      shown.revision = revision;
       if (shown.state == state && shown.html == html && shown.pinned == pinned) continue;
+      if (shown.state != state) this.thread.actions?.note(entry, "");
       Object.assign(shown, { state, author, html, edited, pinned });
       entry.paint();
     }
@@ -39,7 +46,8 @@ export class Changes {
   drop(id) {
     this.#forget(id);
     for (const entry of this.find(id)) {
-      const { parent, tree } = entry;
+      const { parent, tree, comment } = entry;
+      if (this.kept.has(id)) return comment.author && this.#bury(comment, "removed");
       if (entry.node.matches(":focus-within")) (parent?.article ?? this.thread.heading).focus();
       entry.node.remove();
       for (const [key, each] of tree.entries) {
@@ -52,7 +60,6 @@ export class Changes {
   /** The reader has posted, edited or approved this. @param {Comment} comment */
   accept(comment) {
     this.#count(comment.id, comment.state);
-    this.thread.gone.delete(comment.id);
     this.learnOwn([comment]);
   }
 
@@ -62,17 +69,22 @@ export class Changes {
    */
   hide({ comment, list }, state) {
     this.#count(comment.id, state);
-    if (list.firstChild) this.update({ ...comment, state, author: null, html: "", pinned: false });
+    if (list.firstChild || this.kept.has(comment.id)) this.#bury(comment, state);
     else this.drop(comment.id);
   }
 
   /** @param {Comment[]} comments */
   learnOwn(comments) {
-    for (const comment of comments) this.own.set(comment.id, comment);
+    for (const comment of comments) {
+      this.own.set(comment.id, comment);
+      this.everOwn.add(comment.id);
+      this.thread.gone.delete(comment.id);
+    }
     this.placeOwn();
   }
 
   forgetOwn() {
+    this.kept.clear();
     for (const { id, state } of this.own.values()) {
       const [entry] = this.find(id);
       if (entry && state == "held") this.hide(entry, "removed");
@@ -102,6 +114,11 @@ export class Changes {
   #count(id, state) {
     const before = this.find(id)[0]?.comment.state;
     this.thread.setCount(this.thread.count + +(state == "visible") - +(before == "visible"));
+  }
+
+  /** @param {Comment} comment @param {Comment["state"]} state */
+  #bury(comment, state) {
+    this.update({ ...comment, state, author: null, html: "", pinned: false });
   }
 
   /** @param {string} id */

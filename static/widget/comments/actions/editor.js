@@ -37,7 +37,7 @@ function format(field, before, after) {
 /**
  * @param {Actions} actions @param {HTMLElement} box @param {HTMLTextAreaElement} field
  * @param {object} use
- * @param {string} use.name What its draft is kept under.
+ * @param {string} use.name What its draft is kept under, until a merge renames `box.dataset.draft`.
  * @param {string} use.label
  * @param {(draft: Draft) => Promise<import("../shapes.js").Comment>} use.send
  * @param {string} [use.original] The text being edited.
@@ -59,7 +59,7 @@ export function editor(actions, box, field, { name, label, send, original = "", 
 
   function keep() {
     if (field.value != draft.text) draft = { text: field.value, key: randomKey() };
-    actions.draft(name, draft.text == original ? null : draft);
+    actions.draft(box.dataset.draft, draft.text == original ? null : draft);
     fill(refusal);
   }
 
@@ -73,7 +73,7 @@ export function editor(actions, box, field, { name, label, send, original = "", 
           : { html: "" };
       fill(preview, thread.richText(html));
     } catch (error) {
-      return fill(refusal, actions.explain(error));
+      return fill(refusal, await actions.explain(error));
     }
     toggle.ariaPressed = `${shown}`;
     preview.hidden = !shown;
@@ -109,13 +109,14 @@ export function editor(actions, box, field, { name, label, send, original = "", 
       if (!thread.tree.entries.has(comment.id)) await thread.goHome();
       thread.tree.entries.get(comment.id)?.reveal(!original, "nearest");
     } catch (error) {
-      fill(refusal, actions.explain(error));
+      fill(refusal, await actions.explain(error));
     } finally {
       submit.ariaDisabled = null;
       field.readOnly = false;
     }
   }
 
+  box.dataset.draft = name;
   field.value ||= draft.text;
   field.oninput = keep;
   field.onkeydown = (event) => {

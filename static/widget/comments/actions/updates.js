@@ -12,6 +12,8 @@ import { connect } from "../../core/reader.js";
 const FRESH_MS = 5000;
 const MOST_WAITING = 500;
 const IDS_PER_CHECK = 300;
+/** A comment's id starts with its page's. */
+const PAGE_ID_LENGTH = 12;
 
 /** @param {import("./actions.js").Actions} actions */
 export function watch(actions) {
@@ -20,6 +22,12 @@ export function watch(actions) {
   const started = Date.now();
   /** New comments, oldest first. @type {Map<string, Comment>} */
   const waiting = new Map();
+  /**
+   * Comments that the public has lost, but that this reader may still see if they are held. Each
+   * has its tombstone, if it left one.
+   * @type {Map<string, Comment | undefined>}
+   */
+  const doubts = new Map();
   const button = h("button", { class: "primary", part: "new", hidden: true, onclick: reveal });
   /** @type {ReturnType<typeof connect> | undefined} */
   let socket;
@@ -54,23 +62,41 @@ export function watch(actions) {
     offer();
   }
 
+  /** @param {string} id @param {Comment} [tombstone] */
+  function onhidden(id, tombstone) {
+    const [entry] = changes.find(id);
+    if (session.moderates || changes.everOwn.has(id) || (entry && actions.wrote(entry))) {
+      doubts.set(id, tombstone);
+    } else if (tombstone) changes.update(tombstone);
+    else changes.drop(id);
+  }
+
+  /** @param {Comment} comment */
+  function onvisible(comment) {
+    doubts.delete(comment.id);
+    thread.gone.delete(comment.id);
+    changes.update(comment);
+  }
+
   /** @param {Frame} frame */
-  function onframe({ added = [], changed = [], removed = [], count }) {
-    // The public is told that a held comment is gone, but its author still sees it.
-    const isPublic = (/** @type {string} */ id) => changes.own.get(id)?.state != "held";
+  function onframe({ added = [], changed = [], removed = [], count, closed, merged }) {
     for (const comment of added) {
-      thread.gone.delete(comment.id);
       if (session.user && comment.author?.id == session.user.id) changes.learnOwn([comment]);
       else if (waiting.size < MOST_WAITING) waiting.set(comment.id, comment);
-      changes.update(comment);
+      onvisible(comment);
     }
     for (const comment of changed) {
       if (waiting.has(comment.id)) waiting.set(comment.id, comment);
-      if (isPublic(comment.id)) changes.update(comment);
+      if (comment.author) onvisible(comment);
+      else onhidden(comment.id, comment);
     }
     for (const id of removed) {
       waiting.delete(id);
-      if (isPublic(id)) changes.drop(id);
+      onhidden(id);
+    }
+    if (doubts.size) thread.act(async () => (await import("./held.js")).settle(actions, doubts));
+    if (closed != null) {
+      thread.act(async () => (await import("./page.js")).followPage(actions, closed, merged));
     }
     if (count != null) thread.setCount(count);
     offer();
@@ -80,14 +106,20 @@ export function watch(actions) {
   async function catchUp() {
     if (interrupted || Date.now() - started > FRESH_MS) {
       const screen = await thread.fetchPage("new");
+      const { closed, count } = screen;
+      const [shown] = thread.trees[0].entries.keys();
+      const merged =
+        shown && screen.comments[0]?.id.startsWith(shown.slice(0, PAGE_ID_LENGTH)) == false;
+      if (merged || closed != thread.frame.matches(".closed")) onframe({ closed, merged });
+      if (merged) return;
       const changed = screen.comments.filter(({ id, author }) => !author || !thread.gone.has(id));
       const added = changed
         .filter(({ created }) => Date.parse(created) > started - FRESH_MS)
         .sort((a, b) => (a.id < b.id ? -1 : 1));
-      onframe({ added, changed, count: screen.count });
+      onframe({ added, changed, count });
     }
-    const known = [waiting, ...thread.trees.map((tree) => tree.entries)];
-    const ids = known.flatMap((comments) => [...comments.keys()]);
+    const known = [waiting, changes.everOwn, ...thread.trees.map((tree) => tree.entries)];
+    const ids = [...new Set(known.flatMap((comments) => [...comments.keys()]))];
     while (ids.length) {
       const query = { ids: ids.splice(0, IDS_PER_CHECK).join(" ") };
       onframe(await api("GET", "comments/gone", { query, signal }));

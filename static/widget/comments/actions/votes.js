@@ -1,5 +1,9 @@
 /** Votes go out in the order they were cast. */
 let sending = Promise.resolve();
+/** By comment, the vote and score that the server has, while votes on it are under way. */
+const counted = new Map();
+/** By comment, its last vote's turn. */
+const latest = new Map();
 
 /**
  * Show a vote at once, and undo it if it is refused.
@@ -20,15 +24,19 @@ export function vote(actions, entry, direction) {
       actions.decorate(each);
     }
   };
+  if (!counted.has(id)) counted.set(id, [before, score]);
   show(value, score + value - before);
   actions.note(entry, "");
-  sending = sending.then(async () => {
+  const turn = (sending = sending.then(async () => {
     try {
       const answer = await actions.session.call("PUT", `comments/${id}/vote`, { body: { value } });
-      if (actions.votes[id] == value) show(value, answer.score);
+      counted.set(id, [value, answer.score]);
     } catch (error) {
-      show(before, score);
-      actions.note(entry, actions.explain(error), "error");
+      actions.refuse(entry, error);
     }
-  });
+    if (latest.get(id) != turn) return;
+    show(...counted.get(id));
+    counted.delete(id);
+  }));
+  latest.set(id, turn);
 }

@@ -39,7 +39,7 @@ export async function edit(actions, entry) {
   const { session, thread, changes } = actions;
   const path = `comments/${entry.comment.id}`;
   const source = await session.call("GET", `${path}/source`).catch((error) => {
-    actions.note(entry, actions.explain(error), "error");
+    actions.refuse(entry, error);
   });
   if (!source || entry.slot.querySelector(".editing")) return;
   const field = thread.field(actions.t("editing"));

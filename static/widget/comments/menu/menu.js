@@ -2,14 +2,11 @@
 
 import { adopt, h } from "../../core/core.js";
 import menuSheet from "./menu.css" with { type: "css" };
-import { ask } from "./question.js";
+import { ask, reasonField } from "./question.js";
 
 /** @import { Entry } from "../entry.js" */
 /** @import { Actions } from "../actions/actions.js" */
 /** @typedef {(actions: Actions, entry: Entry) => unknown} Act */
-
-/** The lengths of ban on offer, in minutes; 0 is for good. */
-const BANS = { banHour: 60, banDay: 1440, banWeek: 10080, banForGood: 0 };
 
 /** @param {Actions} actions @param {Entry} entry @param {HTMLElement} button */
 export function toggleMenu(actions, entry, button) {
@@ -73,31 +70,11 @@ function choices(actions, entry) {
     edit: own && recent && (() => actions.edit(entry)),
     delete: own && confirmDelete,
     report: !own && !moderates && visible && report,
-    [pinned ? "unpin" : "pin"]: moderates && visible && togglePin,
-    remove: moderates && !own && remove,
-    spam: moderates && !own && markSpam,
-    ban: moderates && bannable && ban,
+    [pinned ? "unpin" : "pin"]: moderates && visible && moderate("togglePin"),
+    remove: moderates && !own && moderate("remove"),
+    spam: moderates && !own && moderate("markSpam"),
+    ban: moderates && bannable && moderate("ban"),
   });
-}
-
-/** @param {Actions} actions @param {Entry} entry @param {string} verb @param {object} [body] */
-function send(actions, entry, verb, body = {}) {
-  return actions.session.call("POST", `comments/${entry.comment.id}/${verb}`, { body });
-}
-
-/**
- * An act that needs no question. A refusal shows under the comment.
- * @param {Actions} actions @param {Entry} entry @param {string} verb @param {() => void} then
- */
-function sendAtOnce(actions, entry, verb, then) {
-  const refuse = (/** @type {unknown} */ error) =>
-    actions.note(entry, actions.explain(error), "error");
-  return send(actions, entry, verb).then(then, refuse);
-}
-
-/** @param {string} label */
-function reasonField(label) {
-  return h("input", { maxlength: 500, dir: "auto", placeholder: label, "aria-label": label });
 }
 
 /** @param {Actions} actions @param {Entry} entry */
@@ -124,7 +101,8 @@ function confirmDelete(actions, entry) {
 function report(actions, entry) {
   const reason = reasonField(actions.t("reason"));
   return ask(actions, entry, "report", [reason], async () => {
-    await send(actions, entry, "report", { reason: reason.value });
+    const body = { reason: reason.value };
+    await actions.session.call("POST", `comments/${entry.comment.id}/report`, { body });
     actions.note(entry, actions.t("reported"));
   });
 }
@@ -137,62 +115,15 @@ export function signInToVote(actions, entry, direction) {
   });
 }
 
-/** @type {Act} */
-export function approve(actions, entry) {
-  return sendAtOnce(actions, entry, "approve", () => {
-    actions.changes.accept({ ...entry.comment, state: "visible" });
-    actions.announce(actions.t("approved"));
-  });
-}
-
-/** @type {Act} */
-function togglePin(actions, entry) {
-  const pinned = !entry.comment.pinned;
-  return sendAtOnce(actions, entry, pinned ? "pin" : "unpin", () => {
-    actions.changes.update({ ...entry.comment, pinned });
-    entry.node.remove();
-    (entry.parent ?? entry.tree).insert(entry.node, true);
-    entry.reveal();
-  });
-}
-
-/** @param {Actions} actions @param {Entry} entry */
-function showRemoved(actions, entry) {
-  actions.changes.hide(entry, "removed");
-  actions.announce(actions.t("removed"));
-}
-
-/** @type {Act} */
-function markSpam(actions, entry) {
-  return sendAtOnce(actions, entry, "spam", () => showRemoved(actions, entry));
-}
-
-/** @type {Act} */
-function remove(actions, entry) {
-  const reason = reasonField(actions.t("reason"));
-  return ask(actions, entry, "remove", [reason], async () => {
-    await send(actions, entry, "remove", { reason: reason.value });
-    showRemoved(actions, entry);
-  });
-}
-
-/** @type {Act} */
-function ban(actions, entry) {
-  const { t, thread } = actions;
-  const { author } = entry.comment;
-  const lengths = Object.entries(BANS).map(([key, value]) => h("option", { value }, t(key)));
-  const length = h("select", { "aria-label": t("banLength") }, ...lengths);
-  const reason = reasonField(t("reason"));
-  const all = h("input", { type: "checkbox" });
-  const fields = [length, reason, h("label", {}, all, t("removeAll"))];
-  return ask(actions, entry, "ban", fields, async () => {
-    const body = { minutes: +length.value || null, reason: reason.value, remove_all: all.checked };
-    await send(actions, entry, "ban", body);
-    const banned = t("banned", { name: author?.name ?? "" });
-    if (!all.checked) return actions.note(entry, banned);
-    for (const each of thread.trees.flatMap((tree) => [...tree.entries.values()]).reverse()) {
-      if (each.comment.author?.id == author?.id) actions.changes.hide(each, "removed");
-    }
-    actions.announce(banned);
-  });
+/**
+ * One of a moderator's acts, whose code no other reader loads.
+ * @param {"approve" | "togglePin" | "remove" | "markSpam" | "ban"} name
+ * @returns {Act}
+ */
+export function moderate(name) {
+  return (actions, entry) => {
+    const seen = { ...entry.comment };
+    const loading = import("./moderation.js");
+    return actions.thread.act(async () => (await loading)[name](actions, entry, seen));
+  };
 }

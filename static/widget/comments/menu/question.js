@@ -2,6 +2,11 @@ import accountBar from "../../account/account.js";
 import { adopt, fill, h } from "../../core/core.js";
 import questionSheet from "./question.css" with { type: "css" };
 
+/** @param {string} label */
+export function reasonField(label) {
+  return h("input", { maxlength: 500, dir: "auto", placeholder: label, "aria-label": label });
+}
+
 /**
  * Ask before acting, under the comment concerned. A reader who is not signed in can do so there.
  * @param {import("../actions/actions.js").Actions} actions
@@ -32,7 +37,7 @@ export function ask(actions, entry, verb, fields, act) {
       await act();
       close();
     } catch (error) {
-      fill(refusal, actions.explain(error));
+      fill(refusal, await actions.explain(error));
     } finally {
       yes.ariaDisabled = null;
     }
@@ -45,7 +50,9 @@ export function ask(actions, entry, verb, fields, act) {
     if (key == "Enter" && target instanceof HTMLInputElement) onclick();
   }
 
-  const yes = h("button", { class: "primary", onclick }, t(verb));
+  // The second click of a double click could confirm what the first was refused for.
+  const onconfirm = (/** @type {MouseEvent} */ { detail }) => detail < 2 && onclick();
+  const yes = h("button", { class: "primary", onclick: onconfirm }, t(verb));
   const buttons = h("span", {}, h("button", { onclick: close }, t("cancel")), yes);
   const panel = h(
     "div",
