@@ -82,7 +82,7 @@ async def _build_frame(page_id: str, events: Sequence[Event]) -> dict[str, Any]:
     ids = [each for e in about_comments for each in (*e.ids, *e.data.get("tombstones", ()))]
     rows = await queries.read_comments(page_id, list(dict.fromkeys(ids)))
     page = await queries.find_thread(root_id(page_id))
-    if page.page_id != page_id:
+    if page.page_id != page_id or any("joined_by" in event.data for event in events):
         return {"merged": True, "closed": page.closed, "count": page.visible}
 
     published = (event for event in events if event.type == EventType.COMMENT_PUBLISHED)

@@ -63,6 +63,10 @@ def merge_pages(*, source: Page, target: Page) -> None:
     update(source, merged_into=target, merge_offset=offset, count=0)
     data = {"into": target.id, "offset": offset}
     append(Event(EventType.PAGE_MERGED, source.site_id, [source.id], place_id=source.id, data=data))
+    data = {"joined_by": source.id}
+    append(
+        Event(EventType.PAGE_CHANGED, target.site_id, [target.id], place_id=target.id, data=data)
+    )
 
 
 def _check_mergeable(source: Page, target: Page) -> None:

@@ -69,11 +69,12 @@ def test_merging_into_a_closed_page_is_announced(staff, news, write, server):
     source, target = page_of(write(news, "a", page="a")), page_of(write(news, "b", page="b"))
     actions.update_page(target, closed=True)
     owner, url = staff(news, "owner"), f"/admin/comments/page/{source.id}/move/"
-    socket = Socket(f"{server}/comments/ws?site=news.org&page=a")
+    sockets = [Socket(f"{server}/comments/ws?site=news.org&page={page}") for page in "ab"]
 
     assert "That page is closed" in owner.post(url, {"to": "b"}).text
     done = owner.post(url, {"to": "b", "merge_into": target.id}, follow=True)
 
     assert "That page is closed" in done.text
-    assert socket.read() == {"merged": True, "closed": True, "count": 2}
-    assert socket.close_code() == 1013
+    for socket in sockets:
+        assert socket.read() == {"merged": True, "closed": True, "count": 2}
+        assert socket.close_code() == 1013
