@@ -11,9 +11,10 @@ from comments import access, tree
 from comments.actions import saving, states
 from comments.actions.saving import NamedPage
 from comments.actions.votes import take_back_votes
+from comments.ids import PAGE_ID_LENGTH
 from comments.keys import normalise_key
 from comments.models import Comment, Page, PageKey
-from core.db.sharding import update
+from core.db.sharding import keep_fitting, update
 from core.refusals import BadInput
 from posting.drafts import Draft
 from posting.kinds import Kind, Scope, register, within
@@ -41,7 +42,7 @@ class NestedKind(Kind[Comment, NamedPage]):
 
     def name_places(self, scope: Scope, ids: Collection[str]) -> dict[str, str]:
         """A page with no title and no URL goes by its site's own id for it."""
-        pages = within(Page.objects.filter(id__in=ids), scope)
+        pages = within(Page.objects.filter(id__in=keep_fitting(ids, PAGE_ID_LENGTH)), scope)
         bare = [page for page in pages if not (page.title or page.url)]
         keys = PageKey.objects.filter(site_id__in={page.site_id for page in bare}, page__in=bare)
         return {page.id: str(page) for page in pages} | dict(keys.values_list("page_id", "key"))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 
 from moderation.reports import awaits_review, find_reported_keys
-from posting.kinds import KINDS, AnyKind, Scope, with_keys
+from posting.kinds import KINDS, AnyKind, Scope, on_place, with_keys
 from posting.models import Post, Reason, State
 
 POSTS_PER_SCREEN = 25
@@ -109,8 +109,9 @@ class Search:
     @cached_property
     def _rows(self) -> dict[AnyKind, QuerySet[Any]]:
         def narrow(kind: AnyKind) -> QuerySet[Any]:
-            asked = {"author_id": self.author, kind.model.split_by: self.place}
-            return kind.select(self.scope).filter(**{name: v for name, v in asked.items() if v})
+            rows = kind.select(self.scope)
+            rows = rows.filter(author_id=self.author) if self.author else rows
+            return on_place(rows, self.place) if self.place else rows
 
         return {kind: narrow(kind) for kind in KINDS.values()}
 

@@ -11,6 +11,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from core.db.sharding import keep_fitting
 from posting.drafts import Draft
 from posting.models import Post, split_key
 from sites.limits import Limit
@@ -159,4 +160,11 @@ def with_keys(rows: QuerySet[Any], keys: Iterable[str]) -> QuerySet[Any]:
     rows = rows.filter(id__in=[post_id for _, post_id in pairs])
     # One place is one shard. A second long list would only slow the look-up down.
     places = {place_id for place_id, _ in pairs}
-    return rows.filter(**{rows.model.split_by: places.pop()}) if len(places) == 1 else rows
+    return on_place(rows, places.pop()) if len(places) == 1 else rows
+
+
+def on_place(rows: QuerySet[Any], place_id: str) -> QuerySet[Any]:
+    """The place may be of another kind."""
+    column = rows.model.split_by
+    length = rows.model._meta.get_field(column).target_field.max_length
+    return rows.filter(**{f"{column}__in": keep_fitting([place_id], length)})

@@ -4,6 +4,7 @@ Such a model names its column in `split_by`. Every unique key includes that colu
 foreign key constraint leaves the table.
 """
 
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from django.db import models
@@ -67,6 +68,11 @@ class SplitKey(models.BaseConstraint):
 
     def validate(self, *args: Any, **kwargs: Any) -> None:
         """The primary key's own validation covers it."""
+
+
+def keep_fitting(values: Iterable[str], length: int) -> list[str]:
+    """For a look-up by a split column: Citus fails on a value too long for it, not finding none."""
+    return [value for value in values if len(value) <= length]
 
 
 def update(row: models.Model, **values: Any) -> None:

@@ -100,6 +100,8 @@ def test_each_query_of_a_post_goes_to_one_shard(cluster, news, guest, post):
         for q in queries
         if q["sql"].split()[0] in {"SELECT", "UPDATE", "INSERT"} and "pg_advisory" not in q["sql"]
     ]
+    # Citus sends each row of such an insert to its own shard, and its plan names none.
+    statements = [each for each in statements if "json_populate_recordset" not in each]
     assert len(statements) > 15
     for statement in statements:
         assert "Task Count: 1" in str(execute(f"EXPLAIN {statement}", None)), statement
