@@ -12,10 +12,10 @@ from jobs.runner import Progress, start_job
 from moderation.acts import verdicts
 from moderation.acts.base import Case, Removal
 from moderation.history import find_overruling, find_undos, select_entries
-from moderation.models import LogEntry
+from moderation.models import UNDO, LogEntry
 from posting import posts
 from posting.kinds import KINDS
-from posting.models import State
+from posting.models import Post, State
 from sites.models import Commenter
 from sites.rechecks import lock_people
 
@@ -52,10 +52,17 @@ def start_restoring(ban: LogEntry) -> None:
     start_job(ban.site_id, restore_batch, steps_now=_count_steps_now(ban.swept), ban_id=ban.pk)
 
 
-def remove_batch(site_id: str, *, ban_id: int, choice: dict[str, Any], until: str = "") -> Progress:
+def remove_batch(
+    site_id: str,
+    *,
+    ban_id: int,
+    choice: dict[str, Any],
+    until: str = "",
+    spared: Sequence[str] = (),
+) -> Progress:
     """Newest first, since those are the ones in front of readers."""
     ban = select_entries(site_id).prefetch_related("author").get(id=ban_id)
-    rows = _select(site_id, ban.author_id, **choice)
+    rows = _select(site_id, ban.author_id, **choice).exclude(id__in=spared)
     # Once they may post again, what they then write is none of this ban's business.
     if bound := until or (None if ban.author and ban.author.is_banned else ban.created):
         rows = rows.filter(created__lte=bound)
@@ -65,9 +72,11 @@ def remove_batch(site_id: str, *, ban_id: int, choice: dict[str, Any], until: st
     if not batch or find_undos([ban]):
         return None
     moderator = Commenter(id=ban.moderator_id, site_id=site_id, name=ban.moderator_name)
-    standing = [post for post in locked if post.state in _STANDING]
+    spared = [*spared, *_find_brought_back(ban, locked)]
+    standing = [post for post in locked if post.state in _STANDING and post.id not in spared]
     verdicts.decide(moderator, "remove", standing, ban.reason, cause=ban)
-    return {"until": batch[-1].created.isoformat()} if len(batch) == BATCH_POSTS else None
+    progress = {"until": batch[-1].created.isoformat(), "spared": spared}
+    return progress if len(batch) == BATCH_POSTS else None
 
 
 def restore_batch(site_id: str, *, ban_id: int, after: int = 0) -> Progress:
@@ -82,6 +91,14 @@ def restore_batch(site_id: str, *, ban_id: int, after: int = 0) -> Progress:
     overruled = find_overruling(verdicts_by_entry, verdicts.OVERRULERS)
     verdicts.revert({e: post for e, post in verdicts_by_entry.items() if e not in overruled})
     return {"after": batch[-1].pk} if len(batch) == BATCH_POSTS else None
+
+
+def _find_brought_back(ban: LogEntry, batch: Sequence[Post]) -> list[str]:
+    """The ids of those that a moderator has published, or put back, since the ban."""
+    ids = {post.key: post.id for post in batch}
+    later = select_entries(ban.site_id).filter(post_key__in=ids, id__gt=ban.pk)
+    changes = later.filter(act__in=["approve", "restore", UNDO], revision__isnull=False)
+    return [ids[key] for key in changes.values_list("post_key", flat=True)]
 
 
 def _select(
