@@ -32,9 +32,17 @@ RETRY_AFTER_FAILURE = timedelta(minutes=1)
 
 def start_job(site_id: str, step: Step, *, steps_now: int, **arguments: Any) -> None:
     """Call it in a transaction. Up to `steps_now` steps follow its commit; Celery does the rest."""
-    path = f"{step.__module__}.{step.__name__}"
-    job = BatchJob.objects.create(site_id=site_id, step=path, arguments=arguments)
+    job = BatchJob.objects.create(site_id=site_id, step=_get_path(step), arguments=arguments)
     transaction.on_commit(lambda: _take_first_steps(job, steps_now))
+
+
+def advance_job(site_id: str, step: Step, **lookups: Any) -> bool:
+    """Take a step of the oldest job whose arguments match. Returns whether there was one."""
+    matching = {f"arguments__{name}": value for name, value in lookups.items()}
+    jobs = BatchJob.objects.filter(site_id=site_id, step=_get_path(step), **matching)
+    if job := jobs.order_by("id").first():
+        _take_step(job)
+    return job is not None
 
 
 def run_due_jobs(*, seconds: float) -> None:
@@ -84,6 +92,10 @@ def _take_step(job: BatchJob) -> bool:
         else:
             row.update(arguments=current.arguments | progress, due=timezone.now())
     return progress is not None
+
+
+def _get_path(step: Step) -> str:
+    return f"{step.__module__}.{step.__name__}"
 
 
 def _postpone(job: BatchJob, delay: timedelta) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from jobs.runner import Progress, start_job
+from jobs.runner import Progress, advance_job, start_job
 from moderation.acts import verdicts
 from moderation.acts.base import Case, Removal
 from moderation.history import find_overruling, find_undos, select_entries
@@ -62,6 +62,11 @@ def remove_batch(
 ) -> Progress:
     """Newest first, since those are the ones in front of readers."""
     ban = select_entries(site_id).prefetch_related("author").get(id=ban_id)
+    # An earlier ban's removals come first, or undoing this one would bring them back.
+    bans = select_entries(site_id).filter(act="ban", author_id=ban.author_id, id__lt=ban_id)
+    earlier = list(bans.values_list("id", flat=True))
+    if advance_job(site_id, remove_batch, ban_id__in=earlier, choice__kind=choice["kind"]):
+        return {}
     rows = _select(site_id, ban.author_id, **choice).exclude(id__in=spared)
     # Once they may post again, what they then write is none of this ban's business.
     if bound := until or (None if ban.author and ban.author.is_banned else ban.created):
