@@ -1,6 +1,7 @@
 """Live comments as a kind."""
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -84,11 +85,15 @@ class LiveKind(Kind[LiveComment, Video]):
         video = Video.objects.filter(id=post.video_id)
         video.update(pinned=post if pinned else None, version=F("version") + 1)
 
-    def get_cleared_by_ban(self, site_id: str, cited: Collection[str], *, for_good: bool) -> Q:
+    def get_cleared_by_ban(
+        self, site_id: str, cited: Collection[str], *, for_good: bool, at: datetime
+    ) -> Q:
         """A time-out spares the replays of other shows."""
         if for_good:
             return Q(site_id=site_id)
-        shows = Video.objects.filter(site_id=site_id, state=Video.State.LIVE)
+        shows = Video.objects.filter(
+            Q(state=Video.State.LIVE) | Q(ended_at__gte=at), site_id=site_id
+        )
         return Q(video_id__in=list(shows.values_list("id", flat=True))) | Q(id__in=cited)
 
     def erase_traces(self, site_id: str, person_id: str) -> bool:

@@ -6,6 +6,7 @@ own id.
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from uuid import UUID
 
@@ -128,8 +129,10 @@ class Kind(ABC, Generic[PostT, PlaceT]):
     @abstractmethod
     def save_pin(self, post: PostT, pinned: bool) -> None: ...
 
-    def get_cleared_by_ban(self, site_id: str, cited: Collection[str], *, for_good: bool) -> Q:
-        """Matches what any ban of their author removes. `cited` are the ids that led to it."""
+    def get_cleared_by_ban(
+        self, site_id: str, cited: Collection[str], *, for_good: bool, at: datetime
+    ) -> Q:
+        """Matches what any ban of their author, made `at`, removes. `cited` ids led to it."""
         return Q(pk__in=[])
 
     @abstractmethod

@@ -4,9 +4,11 @@ Each removal has an entry of its own in the log, caused by the ban's.
 """
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from jobs.runner import Progress, advance_job, start_job
 from moderation.acts import verdicts
@@ -36,6 +38,7 @@ class Plan(NamedTuple):
 def plan_removals(case: Case) -> list[Plan]:
     terms, cited = case.terms, [post.key for post in case.posts]
     common = {"remove": terms.remove, "for_good": not terms.minutes, "cited": cited}
+    common["at"] = timezone.now().isoformat()
     choices: list[dict[str, Any]] = [{"kind": name, **common} for name in sorted(KINDS)]
     person = case.person
     plans = [Plan(each, _select(person.site_id, person.id, **each).count()) for each in choices]
@@ -107,13 +110,22 @@ def _find_brought_back(ban: LogEntry, batch: Sequence[Post]) -> list[str]:
 
 
 def _select(
-    site_id: str, author_id: str | None, *, kind: str, remove: str, for_good: bool, cited: list[str]
+    site_id: str,
+    author_id: str | None,
+    *,
+    kind: str,
+    remove: str,
+    for_good: bool,
+    cited: list[str],
+    at: str,
 ) -> QuerySet[Any]:
     rows = KINDS[kind].select([site_id]).filter(author_id=author_id, state__in=_STANDING)
     if remove == Removal.ALL:
         return rows
     ids = [post.id for post in KINDS[kind].find([site_id], cited).values()]
-    cleared = KINDS[kind].get_cleared_by_ban(site_id, ids, for_good=for_good)
+    cleared = KINDS[kind].get_cleared_by_ban(
+        site_id, ids, for_good=for_good, at=datetime.fromisoformat(at)
+    )
     return rows.filter(cleared | Q(id__in=ids) if remove == Removal.CITED else cleared)
 
 
