@@ -63,11 +63,11 @@ def find_reported_keys(scope: Scope) -> set[str]:
     return set(newest.values_list("post_key", flat=True))
 
 
-def find_reported_ids(author: Commenter) -> list[str]:
-    """The ids of the person's comments that have an open report."""
+def find_reported_keys_of(author: Commenter) -> list[str]:
+    """The keys of the person's comments that have an open report."""
     keys = find_reported_keys([author.site_id])
     rows = (kind.select([author.site_id]).filter(author=author) for kind in KINDS.values())
-    return [each for some in rows for each in with_keys(some, keys).values_list("id", flat=True)]
+    return [post.key for some in rows for post in with_keys(some, keys)]
 
 
 def awaits_review(state: str, reason: str, author_id: str | None) -> bool:

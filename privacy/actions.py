@@ -10,7 +10,7 @@ from core.db.transactions import site_transaction
 from events.log import append
 from events.schemas import Event, EventType
 from jobs.runner import Progress, start_job
-from moderation.reports import erase_reporter, find_reported_ids
+from moderation.reports import erase_reporter, find_reported_keys_of
 from notifications.actions import forget_reader
 from posting import posts
 from posting.authors import STORED_PROFILE
@@ -41,7 +41,8 @@ def delete_account(commenter: Commenter) -> None:
         Token.objects.filter(site_id=site_id, commenter=person).delete()
         erase_reporter(person)
         forget_reader(person)
-        reported = find_reported_ids(person) if person.is_guest and not person.is_banned else []
+        may_escape = person.is_guest and not person.is_banned
+        reported = find_reported_keys_of(person) if may_escape else []
         if reported:
             update(person, **_BLANK, address_seen=timezone.now())
         elif person.is_banned and not person.is_guest:
@@ -53,15 +54,16 @@ def delete_account(commenter: Commenter) -> None:
 
 
 def erase_batch(site_id: str, *, person: str, keep: Collection[str] = ()) -> Progress:
-    """The tombstones in `keep` go on naming their author's id."""
-    is_kept = Q(id__in=keep, state=State.DELETED, reason=Reason.REPORTS)
+    """The tombstones with the keys in `keep` go on naming their author's id."""
+    kept = [post.id for post in posts.find_posts([site_id], keep).values()]
+    is_kept = Q(id__in=kept, state=State.DELETED, reason=Reason.REPORTS)
     for kind in KINDS.values():
         written = kind.select([site_id]).filter(author_id=person).exclude(is_kept)
         if batch := posts.lock_posts(written.order_by("-created")[:BATCH_POSTS]):
             posts.set_states(batch, State.DELETED)
             rows = posts.select_posts(batch)
-            rows.filter(id__in=keep).update(reason=Reason.REPORTS, request_key=None)
-            rows.exclude(id__in=keep).update(author=None, reason="", request_key=None)
+            rows.filter(id__in=kept).update(reason=Reason.REPORTS, request_key=None)
+            rows.exclude(id__in=kept).update(author=None, reason="", request_key=None)
             return {}
     return {} if any(kind.erase_traces(site_id, person) for kind in KINDS.values()) else None
 
