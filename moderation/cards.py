@@ -1,11 +1,14 @@
 """A comment with what a moderator needs to judge it, fetched for a screen at a time."""
 
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, prefetch_related_objects
 
+from moderation.acts import ACTS, Act, Standing
+from moderation.acts.wording import NAMELESS, Change
 from moderation.links import person_url, queue_url
 from moderation.reports import get_open_reports
 from posting.kinds import KINDS, Scope, kind_of
@@ -14,6 +17,8 @@ from posting.posts import find_posts
 from posting.words import find_word
 
 MAX_COMPLAINTS = 5
+# Pinning is done where its effect shows: in the widget and the console.
+CARD_ACTS = [act for act in ACTS.values() if act.name not in {"pin", "unpin"}]
 _HISTORY_WORDS = {
     State.VISIBLE: "published",
     State.HELD: "held",
@@ -30,11 +35,36 @@ class Card:
     reports: list[str]
     history: str
     place_name: str
+    # The rest is for a card that replaces one on screen, whose key may be from before a merge.
+    asked_key: str = ""
     is_on_tab: bool = True
+    # Whether the request that asks for it made its last change. If not, `change` says who did.
+    is_own: bool = False
+    change: Change | None = None
 
     @property
     def key(self) -> str:
         return self.post.key
+
+    @property
+    def stamp(self) -> str:
+        return make_stamp(self.post, len(self.reports))
+
+    @property
+    def author_name(self) -> str:
+        return self.post.author_name or NAMELESS
+
+    @property
+    def acts(self) -> list[Act]:
+        standing = Standing(self.post.state, bool(self.reports), author=self.post.author)
+        return [act for act in CARD_ACTS if act.is_offered(standing)]
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether someone else has dealt with it since it came on screen."""
+        if self.change is None or not self.is_on_tab:
+            return not (self.is_on_tab or self.is_own)
+        return self.change.act != "edit" and self.post.state != State.HELD and not self.reports
 
     @property
     def kind_label(self) -> str:
@@ -64,6 +94,13 @@ class Card:
     @property
     def history_url(self) -> str:
         return queue_url(author=self.post.author_id or "")
+
+
+def make_stamp(post: Post, reports: int) -> str:
+    """Changes whenever the comment's card has to be drawn again."""
+    author = post.author
+    facts = post.key, post.revision, reports, author and (author.is_banned, author.trusted)
+    return f"{zlib.crc32(repr(facts).encode()):x}"
 
 
 def make_cards(found: Sequence[Post]) -> list[Card]:

@@ -1,12 +1,14 @@
-"""What the queue, a person's page and the overview take in."""
+"""What the queue, the console, People, the log and the overview take in."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
 from django import forms
 
 from core.refusals import BadInput
-from moderation.acts import Removal, Terms
-from moderation.models import MAX_REASON_CHARACTERS
+from moderation.acts import ACTS, Removal, Terms
+from moderation.api import MAX_BAN_MINUTES
+from moderation.models import MAX_REASON_CHARACTERS, UNDO
 from moderation.search import TABS, Cursor, Search
 from posting.kinds import Scope
 from sites.access import site_key
@@ -19,6 +21,15 @@ BAN_LENGTHS = {
     "1440": "For a day",
     "10080": "For a week",
     "43200": "For 30 days",
+}
+BAN_EFFECT = (
+    "Any ban removes their live chat, held or published: from shows that are live if it is for a "
+    "time, and from replays too if it is for good."
+)
+_REMOVALS = {
+    Removal.CITED.value: "Remove this one, and their live chat",
+    Removal.CHAT.value: "Remove their live chat only",
+    Removal.ALL.value: "Remove all their comments",
 }
 _INPUT = {"class": "hb-input"}
 
@@ -91,12 +102,18 @@ class CursorForm(forms.Form):
 
 
 class BanForm(forms.Form):
-    minutes = forms.ChoiceField(
-        label="How long", choices=BAN_LENGTHS.items(), required=False, widget=forms.Select(_INPUT)
+    """The terms of an act. All but the reason are a ban's."""
+
+    minutes = forms.IntegerField(
+        label="How long",
+        required=False,
+        min_value=1,
+        max_value=MAX_BAN_MINUTES,
+        widget=forms.Select(_INPUT, BAN_LENGTHS.items()),
     )
     remove = forms.ChoiceField(
         label="Comments",
-        choices=[("", "Remove their live chat only"), ("all", "Remove all their comments")],
+        choices=[choice for choice in _REMOVALS.items() if choice[0] != Removal.CITED],
         required=False,
         widget=forms.Select(_INPUT),
     )
@@ -109,8 +126,24 @@ class BanForm(forms.Form):
 
     def get_terms(self) -> Terms:
         asked = read(self)
-        minutes = int(asked["minutes"] or 0) or None
-        return Terms(asked["reason"], minutes, Removal(asked["remove"] or Removal.CHAT))
+        return Terms(asked["reason"], asked["minutes"], Removal(asked["remove"] or Removal.CHAT))
+
+
+class Shown(NamedTuple):
+    """A comment as a browser shows it, sent as KEY@REVISION or KEY@REVISION@STAMP."""
+
+    key: str
+    revision: int | None
+    stamp: str
+
+
+class ShownField(forms.CharField):
+    def clean(self, value: Any) -> Shown:
+        parts = re.fullmatch(r"([^@]+)(?:@([0-9]{1,10})(?:@(.*))?)?", super().clean(value))
+        if parts is None:
+            raise forms.ValidationError("That does not name a comment.")
+        key, revision, stamp = parts.groups()
+        return Shown(key, int(revision) if revision else None, stamp or "")
 
 
 class ListField(forms.Field):
@@ -128,21 +161,21 @@ class ListField(forms.Field):
         return [self.each.clean(item) for item in value]
 
 
-class ActForm(BanForm):
-    """`shown` names the cards that the browser wants back, as they stand after the act."""
+class ShownForm(forms.Form):
+    """The comments that the browser wants back, as they now stand."""
 
-    act = forms.CharField()
-    posts = ListField(forms.CharField())
-    shown = ListField(forms.CharField())
+    shown = ListField(ShownField())
+
+
+class UndoForm(forms.Form):
     entries = ListField(forms.IntegerField(min_value=1, max_value=2**63 - 1))
+
+
+class ActForm(BanForm, UndoForm):
+    """An act on some `posts`, or the undo of some `entries`."""
+
+    act = forms.ChoiceField(choices=[(name, name) for name in (*ACTS, UNDO)])
+    posts = ListField(ShownField())
     remove = forms.ChoiceField(
-        label="Comments",
-        choices=[
-            (Removal.CITED, "Remove this one, and their live chat"),
-            ("all", "Remove all their comments"),
-            ("", "Remove their live chat only"),
-        ],
-        initial=Removal.CITED,
-        required=False,
-        widget=forms.Select(_INPUT),
+        label="Comments", choices=_REMOVALS.items(), required=False, widget=forms.Select(_INPUT)
     )

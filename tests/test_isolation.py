@@ -183,6 +183,7 @@ TABLE = [
             "?author={person}",
             "?place={video}",
             "cards/?tab=all&page=p9",
+            "changes/?shown={held_key}@0&shown={held_live_key}@0",
         )
     ),
     *(
@@ -207,6 +208,8 @@ TABLE = [
             "distrust": "banned",
         }.items()
     ),
+    Case("POST /admin/moderation/logentry/undo/", STAFF, "entries={entry}", own=BLOG_STAFF),
+    Case("GET /admin/moderation/logentry/?ban={entry}", NO_ONE, own=STAFF | BLOG_STAFF),
     Case("GET /admin/moderation/logentry/", STAFF, own=BLOG_STAFF),
     Case("GET /admin/moderation/logentry/?site={site}&q=held", STAFF, own=BLOG_STAFF),
     # Pages and videos.
@@ -226,9 +229,12 @@ TABLE = [
     Case(f"POST {VIDEOS}/{{video}}/change/", STAFF, "title=New&media_offset=0&site=blog.example"),
     Case(f"POST {VIDEOS}/{{video}}/move/", STAFF, "end=1"),
     *(Case(f"GET {CONSOLE}/{call}", STAFF) for call in ("", "feed", "chart")),
-    Case(f"POST {CONSOLE}/act", STAFF, "act=approve&comment={held_live}"),
-    Case(f"POST {VIDEOS}/{{their_video}}/console/act", NO_ONE, "act=ban&comment={live}"),
-    Case(f"POST {VIDEOS}/{{their_video}}/console/act", NO_ONE, "act=undo&entry={entry}"),
+    Case(f"POST {CONSOLE}/act", STAFF, "act=approve&posts={held_live_key}@0"),
+    Case(f"POST {CONSOLE}/act", STAFF, "act=rules&raid=true"),
+    *(
+        Case(f"POST {VIDEOS}/{{their_video}}/console/act", NO_ONE, fields, BLOG_STAFF | OPERATOR)
+        for fields in ("act=ban&posts={held_live_key}", "act=undo&entries={entry}")
+    ),
     # An owner's pages.
     *stock("/admin/sites/site", "{site}", OWNERS, BLOG_OWNERS, adders=OPERATOR),
     *(Case(f"GET {SITE}/{page}/", OWNERS) for page in ("set-up", "team", "preview")),

@@ -1,7 +1,7 @@
 """Everything that a moderator does. Every interface comes through `perform` and `undo`."""
 
 from moderation.acts.base import Act, Removal, Standing, Target, Terms
-from moderation.acts.performing import perform, undo
+from moderation.acts.performing import can_undo, perform, undo
 from moderation.acts.table import ACTS
 
-__all__ = ["ACTS", "Act", "Removal", "Standing", "Target", "Terms", "perform", "undo"]
+__all__ = ["ACTS", "Act", "Removal", "Standing", "Target", "Terms", "can_undo", "perform", "undo"]

@@ -89,7 +89,7 @@ _TABLE = (
         done="Trusted",
         phrase="trusted {}",
         description="Let no rule, filter or number of reports hold the author's comments.",
-        is_offered=partial(_is_reader, trusted=False),
+        is_offered=lambda it: it.state != State.DELETED and _is_reader(it, trusted=False),
         apply=partial(people.set_trusted, True),
     ),
     _trust(

@@ -87,7 +87,12 @@ def decide(
 
 def revert(verdicts: Mapping[LogEntry, Post]) -> int:
     """Return each locked post to its own former state, if it still is as its verdict left it."""
-    standing = {e: post for e, post in verdicts.items() if post.state == OUTCOMES[e.act]}
+    standing = {
+        entry: post
+        for entry, post in verdicts.items()
+        # A verdict on a deleted comment only settled its reports.
+        if post.state == OUTCOMES[entry.act] or post.state == entry.before["state"] == State.DELETED
+    }
     by_former = defaultdict(list)
     for entry, post in standing.items():
         by_former[entry.before["state"], entry.before["reason"]].append(post)

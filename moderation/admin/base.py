@@ -1,46 +1,25 @@
 """What the queue, People and the log share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
-from core.refusals import Refusal
-from moderation.acts.wording import describe_done
+from moderation.batches import Batch
 from moderation.models import LogEntry
-from sites.access import get_staff_commenter
-from sites.admin.base import MAX_SITES_IN_MENU, get_account, get_scope, get_scoped_site
+from sites.admin.base import MAX_SITES_IN_MENU, get_scope
 from sites.models import Commenter
 
-Action = Callable[..., LogEntry | None]
 
-
-class Batch:
-    """An account's acts, on any of its sites. One that is refused does not stop the others."""
-
-    def __init__(self, request: HttpRequest) -> None:
-        self.request = request
-        self.entries: list[LogEntry] = []
-        self.refusals: list[str] = []
-        self._moderators: dict[str, Commenter] = {}
-
-    def run(self, action: Action, site_id: str, **arguments: Any) -> bool:
-        """Returns whether the act was allowed."""
-        if site_id not in self._moderators:
-            site = get_scoped_site(self.request, site_id)
-            self._moderators[site_id] = get_staff_commenter(get_account(self.request), site)
-        try:
-            entry = action(moderator=self._moderators[site_id], **arguments)
-        except Refusal as refusal:
-            self.refusals.append(refusal.detail)
-            return False
-        self.entries += [entry] if entry else []
-        return True
-
-    def describe(self) -> str:
-        return " ".join(describe_done(self.entries) + self.refusals[:1]) or "Nothing changed."
+def announce(batch: Batch) -> None:
+    """Say on the next page what came of it, with a button that undoes it."""
+    context = {"message": batch.describe(), "entries": batch.undoable}
+    html = render_to_string("moderation/outcome.html", context, batch.request)
+    level = messages.SUCCESS if batch.entries and not batch.refusals else messages.WARNING
+    messages.add_message(batch.request, level, html)
 
 
 @admin.display(description="Site")

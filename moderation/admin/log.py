@@ -1,34 +1,44 @@
-"""The log, to read."""
+"""The log: to read, and to undo acts from."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.urls import URLPattern
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.text import Truncator
+from django.views.decorators.http import require_POST
 from unfold.paginator import InfinitePaginator
 from unfold.views import ChangeList
 
-from moderation.acts.wording import DONE, summarize
-from moderation.admin.base import SiteFilter, site_name
+from core.refusals import Forbidden
+from moderation.acts.wording import DONE, NAMELESS, summarize
+from moderation.admin.base import SiteFilter, announce, site_name
+from moderation.batches import Batch
+from moderation.forms import UndoForm, read
+from moderation.history import find_undos
 from moderation.links import person_url, queue_url
-from moderation.models import LogEntry
+from moderation.models import AppendOnly, LogEntry
+from moderation.templatetags.moderation import undo_button
 from posting.posts import find_posts
-from sites.admin.base import SiteScopedAdmin
+from sites.admin.base import SiteScopedAdmin, get_scope
+
+MAX_ID_DIGITS = 18
 
 
 class LogList(ChangeList):  # type: ignore[misc]
-    """Fetches the comments that a screen's entries are about."""
+    """Fetches the comments that a screen's entries are about, and their undos."""
 
     def get_results(self, request: HttpRequest) -> None:
         super().get_results(request)
         entries = self.result_list
         sites, keys = {entry.site_id for entry in entries}, {entry.post_key for entry in entries}
-        found = find_posts(sites, keys)
+        found, undos = find_posts(sites, keys), find_undos(entries)
         for entry in entries:
-            entry.post = found.get(entry.post_key)
+            entry.post, entry.undone = found.get(entry.post_key), undos.get(entry)
 
 
 class ActFilter(admin.SimpleListFilter):
@@ -41,10 +51,25 @@ class ActFilter(admin.SimpleListFilter):
         return queryset.filter(act=self.value()) if self.value() else queryset
 
 
+class BanFilter(admin.SimpleListFilter):
+    """Lists the removals that went with one ban. No other list has them: there can be thousands."""
+
+    title = parameter_name = "ban"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(ban, "What one ban removed") for ban in filter(None, [self.value()])]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[LogEntry]) -> QuerySet[LogEntry]:
+        ban = self.value() or ""
+        is_id = ban.isdecimal() and len(ban) <= MAX_ID_DIGITS
+        return queryset.filter(cause_id=int(ban), act="remove") if is_id else queryset.none()
+
+
 class LogAdmin(SiteScopedAdmin):
-    list_display = ("when", site_name, "who", "summary", "person", "comment", "why")
+    list_after_template = "moderation/undo_form.html"
+    list_display = ("when", site_name, "who", "summary", "person", "comment", "why", "undo")
     list_display_links = None
-    list_filter = (ActFilter, SiteFilter)
+    list_filter = (ActFilter, SiteFilter, BanFilter)
     search_fields = ("moderator_name", "reason")
     search_help_text = "Search by moderator or reason"
     ordering = ("-id",)
@@ -53,10 +78,27 @@ class LogAdmin(SiteScopedAdmin):
     show_facets = admin.ShowFacets.NEVER
 
     def get_urls(self) -> list[URLPattern]:
-        return [url for url in super().get_urls() if url.name == "moderation_logentry_changelist"]
+        listing = [
+            url for url in super().get_urls() if url.name == "moderation_logentry_changelist"
+        ]
+        undo = self.admin_site.admin_view(require_POST(self.undo_view))
+        return [*listing, path("undo/", undo, name="moderation_logentry_undo")]
+
+    def undo_view(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise Forbidden("not_moderator", "You do not moderate any site yet.")
+        batch = Batch(request, get_scope(request))
+        batch.undo(read(UndoForm(request.POST))["entries"])
+        announce(batch)
+        back = request.POST.get("next", "")
+        is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+        return redirect(back if is_ours else reverse("admin:moderation_logentry_changelist"))
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LogEntry]:
-        return super().get_queryset(request).prefetch_related("author", "cause")
+        entries = cast("AppendOnly", super().get_queryset(request)).prefetch_related(
+            "author", "cause"
+        )
+        return entries if request.GET.get(BanFilter.parameter_name) else entries.without_swept()
 
     def get_changelist(self, request: HttpRequest, **_: Any) -> type[ChangeList]:
         return LogList
@@ -68,13 +110,18 @@ class LogAdmin(SiteScopedAdmin):
         return f"{entry.created:%d %b %Y, %H:%M}"
 
     def summary(self, entry: LogEntry) -> str:
-        return summarize(entry)
+        if not entry.swept or entry.is_imported:
+            return summarize(entry)
+        return format_html('<a class="hb-link" href="?ban={}">{}</a>', entry.pk, summarize(entry))
+
+    def undo(self, entry: Any) -> str:
+        return undo_button(entry, entry.undone)
 
     def person(self, entry: LogEntry) -> str:
         if entry.author is None:
             return ""
         link = '<a class="hb-link" href="{}"><bdi>{}</bdi></a>'
-        return format_html(link, person_url(entry.author.id), entry.author.name)
+        return format_html(link, person_url(entry.author.id), entry.author.name or NAMELESS)
 
     def comment(self, entry: Any) -> str:
         if entry.post is None:

@@ -1,11 +1,11 @@
 """The people who comment on an account's sites. No page shows their e-mail or network address."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -14,17 +14,20 @@ from django.utils import timezone
 from django.utils.html import format_html
 from unfold.paginator import InfinitePaginator
 
-from core.refusals import BadInput
-from moderation.acts import ACTS, Target, Terms, perform
+from core.refusals import BadInput, Conflict
+from moderation.acts import ACTS, Act, Standing, Target, Terms
 from moderation.acts.wording import describe_ban
-from moderation.admin.base import Batch, SiteFilter, site_name
+from moderation.admin.base import SiteFilter, announce, site_name
+from moderation.batches import Batch
 from moderation.cards import describe_histories
-from moderation.forms import MAX_POSTS_PER_ACT, BanForm
+from moderation.forms import BAN_EFFECT, MAX_POSTS_PER_ACT, BanForm
 from moderation.links import queue_url
 from moderation.models import LogEntry, Person
-from sites.admin.base import SiteScopedAdmin
+from sites.admin.base import SiteScopedAdmin, get_scope
 
 ENTRIES_SHOWN = 20
+PERSON_ACTS = {name: act for name, act in ACTS.items() if act.target is Target.PERSON}
+BAN, UNBAN = ACTS["ban"], ACTS["unban"]
 
 
 class StandingFilter(admin.SimpleListFilter):
@@ -42,22 +45,37 @@ class StandingFilter(admin.SimpleListFilter):
         return queryset.filter(standings.get(self.value() or "", Q()))
 
 
-def _bulk(name: str, description: str, act: str, minutes: int | None = None) -> Callable[..., None]:
-    @admin.action(description=description)
+def _bulk(act: Act, length: str = "", minutes: int | None = None) -> Callable[..., None]:
+    @admin.action(description=f"{act.label} {length}".strip())
     def action(_: Any, request: HttpRequest, people: QuerySet[Person]) -> None:
         if len(chosen := people[: MAX_POSTS_PER_ACT + 1]) > MAX_POSTS_PER_ACT:
             raise BadInput("too_many", f"Choose at most {MAX_POSTS_PER_ACT} people at a time.")
-        _perform(request, act, chosen, Terms(minutes=minutes))
+        batch = Batch(request, get_scope(request))
+        for person in chosen:
+            batch.act_on_person(act, person, Terms(minutes=minutes))
+        announce(batch)
 
-    action.__name__ = name
+    action.__name__ = "_".join([act.name, *length.split()]) if minutes else act.name
     return action
 
 
-def _perform(request: HttpRequest, act: str, people: Iterable[Person], terms: Terms) -> None:
-    batch = Batch(request)
-    for person in people:
-        batch.run(perform, person.site_id, name=act, person=person, terms=terms)
-    (messages.warning if batch.refusals else messages.success)(request, batch.describe())
+def _act_from_page(request: HttpRequest, person: Person) -> None:
+    """Only a ban that the page showed can be shortened or lifted."""
+    if (act := PERSON_ACTS.get(request.POST.get("act", ""))) is None:
+        raise BadInput("invalid", "There is no such act.")
+    is_ban_seen = request.POST.get("seen_ban", "") == _stamp_ban(person)
+    terms = replace(BanForm(request.POST).get_terms(), shorten=person.is_banned and is_ban_seen)
+    batch = Batch(request, get_scope(request))
+    if act is UNBAN and person.is_banned and not is_ban_seen:
+        detail = f"The ban on {person} has changed since you opened the page, so it stands."
+        batch.refusals.append(Conflict("changed", detail))
+    else:
+        batch.act_on_person(act, person, terms)
+    announce(batch)
+
+
+def _stamp_ban(person: Person) -> str:
+    return person.banned_until.isoformat() if person.is_banned and person.banned_until else ""
 
 
 class PersonAdmin(SiteScopedAdmin):
@@ -71,11 +89,8 @@ class PersonAdmin(SiteScopedAdmin):
     paginator = InfinitePaginator
     show_facets = admin.ShowFacets.NEVER
     actions = (
-        _bulk("ban_for_a_day", "Ban for a day", "ban", 24 * 60),
-        _bulk("ban", "Ban for good", "ban"),
-        _bulk("unban", "Unban", "unban"),
-        _bulk("trust", "Trust", "trust"),
-        _bulk("distrust", "Stop trusting", "distrust"),
+        _bulk(BAN, "for a day", minutes=24 * 60),
+        *(_bulk(act, "for good" if act is BAN else "") for act in PERSON_ACTS.values()),
     )
 
     @admin.display(description="Signs in as")
@@ -100,11 +115,7 @@ class PersonAdmin(SiteScopedAdmin):
         if (person := self.get_object(request, object_id)) is None:
             raise Http404
         if request.method == "POST":
-            act = ACTS.get(request.POST.get("act", ""))
-            if act is None or act.target is not Target.PERSON:
-                raise BadInput("invalid", "There is no such act.")
-            terms = replace(BanForm(request.POST).get_terms(), shorten=person.is_banned)
-            _perform(request, act.name, [person], terms)
+            _act_from_page(request, person)
             return redirect(request.path)
         entries = LogEntry.objects.filter(site_id=person.site_id, author=person)
         context = {
@@ -116,6 +127,17 @@ class PersonAdmin(SiteScopedAdmin):
             "history": describe_histories([person.id])[person.id],
             "history_url": queue_url(author=person.id),
             "form": BanForm(),
-            "entries": entries.without_swept().order_by("-id")[:ENTRIES_SHOWN],
+            "ban": BAN,
+            "ban_effect": BAN_EFFECT,
+            "seen_ban": _stamp_ban(person),
+            # The ban's button is always there: it changes a ban too, and an owner can ban staff.
+            "acts": [
+                act
+                for act in PERSON_ACTS.values()
+                if act is not BAN and act.is_offered(Standing(author=person))
+            ],
+            "entries": entries.without_swept()
+            .prefetch_related("cause")
+            .order_by("-id")[:ENTRIES_SHOWN],
         }
         return TemplateResponse(request, "moderation/person.html", context)

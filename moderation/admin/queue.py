@@ -1,6 +1,5 @@
-"""The queue: one page, and the two calls that its script makes."""
+"""The queue: one page, and the calls that its script makes."""
 
-from collections import defaultdict
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -9,15 +8,14 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_GET, require_POST
 
-from core.refusals import BadInput, Forbidden
-from moderation.acts import ACTS, Target, perform, undo
-from moderation.admin.base import Batch
-from moderation.cards import Card, make_cards, name_places
-from moderation.forms import ActForm, CursorForm, SearchForm, read
-from moderation.models import MAX_REASON_CHARACTERS, UNDO, LogEntry
+from core.refusals import Forbidden
+from moderation.admin.changes import refresh_cards
+from moderation.batches import Batch
+from moderation.cards import CARD_ACTS, Card, make_cards, name_places
+from moderation.forms import BAN_EFFECT, ActForm, CursorForm, SearchForm, ShownForm, read
+from moderation.models import MAX_REASON_CHARACTERS
 from moderation.search import COUNTED_TABS, TABS, Search, show_count
 from posting.kinds import within
-from posting.posts import find_posts
 from sites.admin.base import SiteScopedAdmin, get_scope
 from sites.models import Commenter
 
@@ -27,6 +25,7 @@ class QueueAdmin(SiteScopedAdmin):
         views = {
             "changelist": ("", require_GET(self.page)),
             "cards": ("cards/", require_GET(self.cards)),
+            "changes": ("changes/", require_GET(self.changes)),
             "act": ("act/", require_POST(self.act)),
         }
         return [
@@ -52,6 +51,8 @@ class QueueAdmin(SiteScopedAdmin):
             "form": form,
             "search": search,
             "ban_form": [ActForm()[name] for name in ("minutes", "remove", "reason")],
+            "ban_effect": BAN_EFFECT,
+            "acts": CARD_ACTS,
             "max_reason": MAX_REASON_CHARACTERS,
             "tabs": [(name, tab.title, counts.get(name)) for name, tab in TABS.items()],
             "author": search.author and within(authors, search.scope).first(),
@@ -69,38 +70,23 @@ class QueueAdmin(SiteScopedAdmin):
         found, older = search.find(read(CursorForm(request.GET))["before"])
         return _answer(form, search, make_cards(found), older=str(older or ""))
 
+    def changes(self, request: HttpRequest) -> HttpResponse:
+        """Polled. While nothing changes it only looks the shown comments up, and counts nothing."""
+        form = self.get_form_for(request)
+        search = form.get_search()
+        cards, missing = refresh_cards(search, read(ShownForm(request.GET))["shown"])
+        if not (cards or missing):
+            return JsonResponse({"cards": []})
+        return _answer(form, search, cards, missing=missing)
+
     def act(self, request: HttpRequest) -> HttpResponse:
         form = self.get_form_for(request)
         search = form.get_search()
-        asked = ActForm(request.POST)
-        batch = Batch(request)
-        _perform(batch, asked, search)
-        keys = asked.cleaned_data["shown"]
-        shown = find_posts(search.scope, keys).values()
-        on_tab = search.find_on_tab(keys)
-        cards = make_cards(list(shown))
-        for card in cards:
-            card.is_on_tab = card.key in on_tab
-        is_undo = asked.cleaned_data["act"] == UNDO
-        entries = [] if is_undo else [entry.id for entry in batch.entries]
-        return _answer(form, search, cards, message=batch.describe(), entries=entries)
-
-
-def _perform(batch: Batch, form: ActForm, search: Search) -> None:
-    asked = read(form)
-    if asked["act"] == UNDO:
-        entries = within(LogEntry.objects.filter(id__in=asked["entries"]), search.scope)
-        for entry in entries.order_by("-id"):
-            batch.run(undo, entry.site_id, entry=entry)
-        return
-    if (act := ACTS.get(asked["act"])) is None:
-        raise BadInput("invalid", "There is no such act.")
-    cases = defaultdict(list)
-    for post in find_posts(search.scope, asked["posts"]).values():
-        cases[post.author_id if act.target is Target.PERSON else post.key].append(post)
-    for chosen in cases.values():
-        seen, terms = dict.fromkeys(chosen), form.get_terms()
-        batch.run(perform, chosen[0].site_id, name=act.name, seen=seen, terms=terms)
+        shown = read(ShownForm(request.POST))["shown"]
+        batch = Batch(request, search.scope)
+        batch.submit(ActForm(request.POST))
+        cards, missing = refresh_cards(search, shown, own=batch.entries)
+        return _answer(form, search, cards, missing=missing, **batch.report())
 
 
 def _answer(form: SearchForm, search: Search, cards: list[Card], **more: Any) -> JsonResponse:

@@ -1,5 +1,6 @@
 """What the console shows. Each poll reads one screenful, so its cost is the same at any rate."""
 
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -10,7 +11,11 @@ from django.utils import timezone
 from live.ids import lowest_id
 from live.models import LiveComment, Video
 from live.queries import count_viewers
+from moderation.acts import Standing
+from moderation.acts.wording import describe_ban, explain
+from moderation.console.buttons import BUTTONS
 from posting.models import Reason, State
+from sites.models import Commenter
 
 PAGE_ROWS = 60
 HELD_ROWS = 30
@@ -22,6 +27,8 @@ RATE_SECONDS = 5
 
 class ConsoleRow(msgspec.Struct):
     id: str
+    key: str
+    revision: int
     created: str
     user: str
     user_id: str
@@ -29,6 +36,10 @@ class ConsoleRow(msgspec.Struct):
     text: str
     state: str
     reason: str
+    # Who last changed it, and how. Its author's ban, if any. Its places in `BUTTONS`.
+    change: str
+    ban: str
+    buttons: list[int]
 
 
 class ConsolePage(msgspec.Struct):
@@ -51,15 +62,18 @@ def load_page(video: Video, *, before: str = "", words: str = "", author: str = 
         comments = comments.filter(id__gte=floor)
         for word in words.split():
             comments = comments.filter(Q(text__icontains=word) | Q(author_name__icontains=word))
-    rows = _describe(comments[: PAGE_ROWS + 1])
+    rows = _describe(video, comments[: PAGE_ROWS + 1])
     return ConsolePage(rows[:PAGE_ROWS], rows[PAGE_ROWS - 1].id if rows[PAGE_ROWS:] else floor)
 
 
-def load_console_state(video: Video) -> dict[str, Any]:
-    """The switches, the counts, the pin and the oldest held comments."""
+def load_console_state(video: Video, shown_as_held: Collection[str] = ()) -> dict[str, Any]:
+    """The switches, the counts, the pin, the oldest held comments, and those decided since."""
     comments = _comments_of(video)
     held = comments.filter(state=State.HELD)
     recent = comments.filter(id__gte=lowest_id(timezone.now() - timedelta(seconds=RATE_SECONDS)))
+    oldest = list(held.order_by("id")[:HELD_ROWS])
+    others = {*shown_as_held, video.pinned_id} - {None, *(comment.id for comment in oldest)}
+    rows = _describe(video, [*oldest, *comments.filter(id__in=others).order_by("id")])
     return {
         "state": video.state,
         "slow_seconds": video.slow_seconds,
@@ -68,8 +82,9 @@ def load_console_state(video: Video) -> dict[str, Any]:
         "viewers": count_viewers(video),
         "hearts": video.hearts,
         "rate": recent.count() / RATE_SECONDS,
-        "pinned": _describe(comments.filter(id=video.pinned_id)) if video.pinned_id else [],
-        "held": _describe(held.order_by("id")[:HELD_ROWS]),
+        "pinned": [row for row in rows if row.id == video.pinned_id],
+        "held": [row for row in rows if row.state == State.HELD],
+        "decided": [row for row in rows if row.id in shown_as_held and row.state != State.HELD],
         "held_count": held.values("id")[:MAX_COUNT].count(),
     }
 
@@ -78,17 +93,34 @@ def _comments_of(video: Video) -> QuerySet[LiveComment]:
     return LiveComment.objects.filter(video=video)
 
 
-def _describe(comments: QuerySet[LiveComment]) -> list[ConsoleRow]:
+def _describe(video: Video, comments: Iterable[LiveComment]) -> list[ConsoleRow]:
+    found = list(comments)
+    people = Commenter.objects.filter(site_id=video.site_id).only("role", "trusted", "banned_until")
+    authors = people.in_bulk({comment.author_id for comment in found if comment.author_id})
+    changes = {key: change.sentence for key, change in explain(found).items()}
     return [
-        ConsoleRow(
-            id=comment.id,
-            created=comment.created.isoformat(),
-            user=comment.author_name,
-            user_id=comment.author_id or "",
-            badge=comment.author_badge,
-            text=comment.text,
-            state=comment.state,
-            reason=Reason(comment.reason).label if comment.reason else "",
-        )
-        for comment in comments
+        _make_row(video, comment, authors.get(comment.author_id), changes.get(comment.key, ""))
+        for comment in found
     ]
+
+
+def _make_row(
+    video: Video, comment: LiveComment, author: Commenter | None, change: str
+) -> ConsoleRow:
+    standing = Standing(comment.state, is_pinned=comment.id == video.pinned_id, author=author)
+    banned_until = author.banned_until if author and author.is_banned else None
+    return ConsoleRow(
+        id=comment.id,
+        key=comment.key,
+        revision=comment.revision,
+        created=comment.created.isoformat(),
+        user=comment.author_name,
+        user_id=comment.author_id or "",
+        badge=comment.author_badge,
+        text=comment.text,
+        state=comment.state,
+        reason=Reason(comment.reason).label if comment.reason else "",
+        change=change,
+        ban=describe_ban(banned_until) if banned_until else "",
+        buttons=[place for place, button in enumerate(BUTTONS) if button.is_offered(standing)],
+    )

@@ -4,6 +4,7 @@ from django import forms
 
 from live.ids import COMMENT_ID_LENGTH
 from live.models import MAX_SLOW_SECONDS
+from moderation.forms import ListField
 from sites.models.commenter import COMMENTER_ID_LENGTH
 
 MAX_SEARCH_CHARACTERS = 100
@@ -15,10 +16,13 @@ class PageForm(forms.Form):
     author = forms.SlugField(required=False, max_length=COMMENTER_ID_LENGTH)
 
 
-class ActForm(forms.Form):
-    act = forms.CharField()
-    comment = forms.CharField(required=False)
-    entry = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+class HeldForm(forms.Form):
+    """The ids of the held comments on screen."""
+
+    held = ListField(forms.SlugField(max_length=COMMENT_ID_LENGTH))
+
+
+class SayForm(forms.Form):
     text = forms.CharField(required=False)
 
 

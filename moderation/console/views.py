@@ -9,10 +9,12 @@ from django.views.decorators.http import require_POST, require_safe
 from live.admin.videos import get_scoped_video
 from live.models import RAID_SLOW_SECONDS
 from live.queries import load_chart
-from moderation.console.acts import TIME_OUT_MINUTES, perform
+from moderation.batches import Batch
+from moderation.console.buttons import BUTTONS
+from moderation.console.controls import CONTROLS
 from moderation.console.feed import load_console_state, load_page
-from moderation.console.forms import MAX_SEARCH_CHARACTERS, PageForm
-from moderation.forms import read
+from moderation.console.forms import MAX_SEARCH_CHARACTERS, HeldForm, PageForm
+from moderation.forms import ActForm, read
 from moderation.links import queue_url
 from sites.access import get_staff_commenter
 from sites.admin.base import get_account
@@ -30,7 +32,7 @@ def page(request: HttpRequest, video_id: str) -> HttpResponse:
         "queue": queue_url(place=video.id),
         "slow_choices": SLOW_CHOICES,
         "raid_seconds": RAID_SLOW_SECONDS,
-        "time_out_minutes": TIME_OUT_MINUTES,
+        "buttons": [button.describe() for button in BUTTONS],
         "max_search": MAX_SEARCH_CHARACTERS,
     }
     return render(request, "moderation/console/page.html", context)
@@ -40,7 +42,8 @@ def page(request: HttpRequest, video_id: str) -> HttpResponse:
 def feed(request: HttpRequest, video_id: str) -> HttpResponse:
     video = get_scoped_video(request, video_id)
     asked = read(PageForm(request.GET))
-    return _answer({"page": load_page(video, **asked), "standing": load_console_state(video)})
+    standing = load_console_state(video, read(HeldForm(request.GET))["held"])
+    return _answer({"page": load_page(video, **asked), "standing": standing})
 
 
 @require_safe
@@ -52,9 +55,12 @@ def chart(request: HttpRequest, video_id: str) -> HttpResponse:
 @require_POST
 def act(request: HttpRequest, video_id: str) -> HttpResponse:
     video = get_scoped_video(request, video_id)
-    moderator = get_staff_commenter(get_account(request), video.site)
-    entry = perform(moderator=moderator, video=video, data=request.POST)
-    return _answer({"entry": entry and entry.id})
+    if control := CONTROLS.get(request.POST.get("act", "")):
+        control(get_staff_commenter(get_account(request), video.site), video, request.POST)
+        return _answer({})
+    batch = Batch(request, [video.site_id])
+    batch.submit(ActForm(request.POST))
+    return _answer(batch.report())
 
 
 def _answer(body: object) -> HttpResponse:

@@ -1,12 +1,30 @@
 import pytest
 from playwright.sync_api import expect
 
+from comments.models import Comment
 from moderation import search
 from moderation.models import LogEntry
 from sites.models import Commenter
 from tests.cast import set_rules
 
 QUEUE = "/admin/moderation/queue/"
+
+
+def states():
+    return dict(Comment.objects.exclude(text="").values_list("text", "state"))
+
+
+def hold_back(page, pattern):
+    """Keeps the next such request from the server until the returned function is called."""
+    waiting = []
+    page.route(pattern, lambda route: waiting.append(route), times=1)
+
+    def release():
+        while not waiting:
+            page.wait_for_timeout(10)
+        waiting[0].continue_()
+
+    return release
 
 
 @pytest.fixture
@@ -99,14 +117,101 @@ def test_new_comments_wait_behind_a_button(open_queue, news, post):
     expect(page.texts).to_have_text(["new", "old"])
 
 
-def test_a_failed_act_says_so_and_keeps_the_card(open_queue):
-    page = open_queue("waiting")
+def test_a_failed_act_is_tried_again_on_the_same_card_with_its_reason(open_queue):
+    page = open_queue("innocent", "rude")
     page.context.set_offline(True)
 
-    page.keyboard.press("a")
+    page.keyboard.type("wtoo rude\nr")
 
     expect(page.get_by_role("status")).to_contain_text("cannot be reached")
-    expect(page.locator(".hb-post:not([aria-busy]) .hb-text")).to_have_text(["waiting"])
+    expect(page.locator(".hb-post[aria-current]:not([aria-busy]) .hb-text")).to_have_text("rude")
+    page.context.set_offline(False)
+    page.keyboard.press("r")
+    expect(page.texts).to_have_text(["innocent"])
+    assert list(LogEntry.objects.values_list("act", "reason")) == [("remove", "too rude")]
+
+
+def test_a_double_click_approves_one_comment(open_queue):
+    page = open_queue("second", "first")
+    page.get_by_role("button", name="Approve").first.hover()
+    page.mouse.down(), page.mouse.up()
+    expect(page.texts).to_have_text(["second"])
+    expect(page.locator(".hb-shifted")).to_have_count(0)
+
+    page.mouse.down(click_count=2), page.mouse.up(click_count=2)
+    page.keyboard.press("r")
+
+    expect(page.texts).to_have_count(0)
+    assert states() == {"first": "visible", "second": "removed"}
+
+
+def test_keys_pressed_ahead_of_their_answers_land_on_the_card_that_was_meant(open_queue):
+    page = open_queue("second", "first")
+    release = hold_back(page, "**/act/*")
+
+    page.keyboard.type("azr")
+    release()
+
+    expect(page.get_by_role("status")).to_have_text("Removed 1 comment.")
+    expect(page.texts).to_have_text(["second"])
+    assert states() == {"first": "removed", "second": "held"}
+
+
+def test_a_colleagues_decision_shows_in_place_and_takes_no_key(open_queue, admin_page, staff, news):
+    page = open_queue("fine", "advert")
+    below = page.locator(".hb-post").last.bounding_box()
+    mia = admin_page(staff(news, "moderator", "Mia"))
+    mia.goto(QUEUE)
+
+    mia.keyboard.press("s")
+
+    expect(page.locator(".hb-post").first).to_contain_text("Mia marked this comment as spam.")
+    expect(page.locator("[data-count=review]")).to_have_text("1")
+    assert page.locator(".hb-post").last.bounding_box() == below
+    page.keyboard.type("a*a")
+    expect(page.texts).to_have_text(["advert"])
+    assert states() == {"advert": "spam", "fine": "visible"}
+
+    page.get_by_role("button", name="Restore").click()
+    expect(page.texts).to_have_count(0)
+    assert states()["advert"] == "visible"
+
+
+def test_an_edit_is_approved_only_once_it_has_been_on_screen(open_queue, ana, news, post):
+    set_rules(news, hold_all=True)
+    comment = post(news, "kind", by=ana)
+    page = open_queue()
+    page.route("**/changes/*", lambda route: route.fulfill(json={"cards": []}))
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    ana.patch(f"/comments/{comment.id}", json={"text": "a threat"})
+
+    page.keyboard.press("a")
+    expect(page.texts).to_have_text(["a threat"])
+    expect(page.locator(".hb-change")).to_have_text("Its author edited this comment.")
+    page.keyboard.press("a")
+    expect(page.get_by_role("status")).to_contain_text("Nothing was done")
+    assert states() == {"a threat": "held"}
+
+    page.clock.run_for(2000)
+    page.keyboard.press("a")
+    expect(page.get_by_role("status")).to_have_text("Approved 1 comment.")
+
+
+def test_an_undo_that_failed_can_be_repeated(open_queue):
+    page = open_queue("one", "two")
+    page.keyboard.type("*b")
+    page.get_by_role("dialog").get_by_role("button", name="Ban").click()
+    expect(page.texts).to_have_count(0)
+
+    page.context.set_offline(True)
+    page.keyboard.press("z")
+    expect(page.get_by_role("status")).to_contain_text("cannot be reached")
+    page.context.set_offline(False)
+    page.keyboard.press("z")
+
+    expect(page.texts).to_have_text(["two", "one"])
+    assert not Commenter.objects.exclude(banned_until=None).exists()
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from live import actions
 from live.models import LiveComment, Video
 from moderation.console import feed
+from moderation.console.buttons import BUTTONS
 from posting.models import State
 from sites.models import Commenter, Token
 
@@ -33,17 +34,20 @@ def add(video, author, text, **fields):
 
 def test_only_the_sites_own_staff_get_in(staff, news, blog, show, desk, ana):
     ours, theirs = staff(news, "moderator"), staff(blog, "owner")
-    remove = {"act": "remove", "comment": add(show, ana, "Hello").id}
+    remove = {"act": "remove", "posts": add(show, ana, "Hello").key}
     their_desk = desk.replace(show.id, actions.create_video(site=blog, title="Other").id)
 
     for path in (desk, f"{desk}feed", f"{desk}chart", f"/admin/live/video/{show.id}/change/"):
         assert (ours.get(path).status_code, theirs.get(path).status_code) == (200, 404)
     assert theirs.post(f"{desk}act", remove).status_code == 404
-    assert theirs.post(f"{their_desk}act", remove).status_code == 404
+    assert (
+        theirs.post(f"{their_desk}act", remove).json()["message"]
+        == "That comment no longer exists."
+    )
     assert LiveComment.objects.get().state == State.VISIBLE
 
-    entry = ours.post(f"{desk}act", remove).json()["entry"]
-    assert theirs.post(f"{their_desk}act", {"act": "undo", "entry": entry}).status_code == 400
+    entries = ours.post(f"{desk}act", remove).json()["entries"]
+    theirs.post(f"{their_desk}act", {"act": "undo", "entries": entries})
     assert LiveComment.objects.get().state == State.REMOVED
 
 
@@ -68,10 +72,32 @@ def test_pages_of_a_search_reach_each_match_once(show, ana, monkeypatch):
 def test_a_ban_takes_the_held_comment_that_led_to_it(staff, news, show, desk, ana):
     held = add(show, ana, "Buy now", state=State.HELD)
 
-    staff(news, "moderator").post(f"{desk}act", {"act": "ban", "comment": held.id})
+    staff(news, "moderator").post(f"{desk}act", {"act": "ban", "posts": held.key})
 
     assert Commenter.objects.get(id=ana.commenter.id).is_banned
     assert LiveComment.objects.get().state == State.REMOVED
+
+
+def test_rows_show_decisions_and_bans_and_a_stale_act_stops(staff, news, show, desk, ana):
+    mia, mo = staff(news, "moderator", "Mia"), staff(news, "moderator", "Mo")
+    held = add(show, ana, "Buy now", state=State.HELD, author_name="Ana")
+
+    def act(client, name, revision, **terms):
+        fields = {"act": name, "posts": f"{held.key}@{revision}", **terms}
+        return client.post(f"{desk}act", fields).json()["message"]
+
+    def look():
+        [row] = mo.get(f"{desk}feed", {"held": held.id}).json()["standing"]["decided"]
+        return row["change"], row["ban"][:12], [BUTTONS[place].label for place in row["buttons"]]
+
+    assert act(mia, "ban", 0, minutes=5) == "Banned Ana for 5 minutes, removing 1 comment."
+    change = "Mia removed this comment with a ban."
+    assert look() == (change, "Banned until", ["Restore", "Unban", "Ban"])
+    assert act(mo, "approve", 0) == change
+
+    assert act(mo, "ban", 1) == "Banned Ana for good."
+    assert act(mia, "ban", 1, minutes=5) == "Ana is already banned for good."
+    assert look() == (change, "Banned for g", ["Restore", "Unban"])
 
 
 def test_a_switch_leaves_the_others_and_speaking_leaves_no_token(staff, news, show, desk):
@@ -95,8 +121,8 @@ def test_bad_input_is_refused_and_changes_nothing(staff, news, show, desk):
     acts = [
         {},
         {"act": "rewrite"},
-        {"act": "remove", "comment": "\0"},
-        {"act": "undo", "entry": "9" * 30},
+        {"act": "remove", "posts": "\0"},
+        {"act": "undo", "entries": "9" * 30},
         {"act": "say", "text": " "},
         {"act": "say", "text": "x" * 50_000},
         *({"act": "rules", "raid": "true", "slow_seconds": bad} for bad in ["-1", "3601", "x"]),

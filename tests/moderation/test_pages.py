@@ -5,11 +5,12 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.utils import timezone
+from lxml import html
 
 from comments.models import Comment
 from events.log import announce_import
 from moderation import tasks
-from sites.models import Commenter
+from sites.models import FOR_GOOD, Commenter
 from tests.cast import set_rules
 from tests.moderation.conftest import QUEUE, logged
 from tests.shortcuts import run_workers
@@ -21,6 +22,22 @@ def names(desk, **query):
     return [person.name for person in desk.get(PEOPLE, query).context["cl"].result_list]
 
 
+def find_button(client, url, label, place=0):
+    """Returns a function that presses it, on the page as it is now, and gives the next page's words."""
+    page = html.fromstring(client.get(url).text)
+    button = page.xpath("//button[normalize-space()=$label]", label=label)[place]
+    [form] = page.xpath("//form[@id=$id]", id=button.get("form", "")) or button.xpath(
+        "ancestor::form"
+    )
+    values = [*form.form_values(), (button.get("name", "button"), button.get("value", ""))]
+    data = {name: [v for n, v in values if n == name] for name, _ in values}
+    return lambda **fields: client.words(client.post(form.action or url, data | fields).url)
+
+
+def press(client, url, label, place=0, **fields):
+    return find_button(client, url, label, place)(**fields)
+
+
 def test_ban_unban_and_trust_from_a_persons_page(desk, ana, cy, news, write, read):
     write(news, "hers", by=ana)
     url = f"{PEOPLE}{ana.commenter.id}/change/"
@@ -29,7 +46,7 @@ def test_ban_unban_and_trust_from_a_persons_page(desk, ana, cy, news, write, rea
     assert (names(desk, standing="banned"), read(news).count) == (["Ana"], 0)
     assert "removing 1 comment · cool off" in desk.words(url)
 
-    desk.post(url, {"act": "unban"})
+    press(desk, url, "Unban")
     desk.post(url, {"act": "trust", "name": "Renamed"})
     assert (names(desk, standing="banned"), names(desk, standing="trusted")) == ([], ["Ana"])
 
@@ -41,6 +58,58 @@ def test_bulk_ban_skips_staff(desk, ana, cy, lia):
 
     assert names(desk, standing="banned") == ["Cy", "Ana"]
     assert logged() == [("Mia", "ban", "")] * 2
+
+
+def test_bulk_acts_offer_their_undo(desk, ana, cy):
+    ids = [ana.commenter.id, cy.commenter.id]
+    desk.post(PEOPLE, {"action": "ban_for_a_day", "_selected_action": ids})
+
+    assert "Undid 2 acts." in press(desk, PEOPLE, "Undo")
+    assert names(desk, standing="banned") == []
+
+
+def test_only_a_ban_that_the_page_showed_is_shortened_or_lifted(desk, ana):
+    url, person = f"{PEOPLE}{ana.commenter.id}/change/", Commenter.objects.filter(name="Ana")
+    ban_as_not_banned = find_button(desk, url, "Ban")
+    press(desk, url, "Ban", minutes=60)
+    change, lift = find_button(desk, url, "Change the ban"), find_button(desk, url, "Unban")
+    press(desk, url, "Change the ban")
+
+    assert "Ana is already banned for good." in ban_as_not_banned(minutes=10)
+    assert "Ana is already banned for good." in change(minutes=10)
+    assert "has changed since you opened the page" in lift()
+    assert person.get().banned_until == FOR_GOOD
+
+    assert "Banned Ana for 10 minutes." in press(desk, url, "Change the ban", minutes=10)
+    assert person.get().banned_until < timezone.now() + timedelta(minutes=11)
+
+
+@pytest.mark.parametrize("page", ["log", "person", "overview"])
+def test_a_colleagues_ban_is_undone_later(desk, lia, ana, news, write, kind, page):
+    url = {"log": LOG, "person": f"{PEOPLE}{ana.commenter.id}/change/", "overview": "/admin/"}[page]
+    published = write(news, "published", kind, by=ana)
+    set_rules(news, hold_all=True)
+    held = write(news, "held", kind, by=ana)
+    lia.post(f"{published.url}/ban", json={"remove_all": True})
+    undo = find_button(desk, url, "Undo")
+
+    words = undo()
+
+    assert "Undid 1 act." in words
+    assert "Undone by Mia" in words
+    assert (published.state(), held.state()) == ("visible", "held")
+    assert "Mia has already undone that." in undo()
+
+
+def test_log_refuses_an_overruled_undo_and_keeps_a_bans_removals_apart(desk, lia, ana, news, write):
+    desk.act("remove", write(news, "rude", by=ana))
+    lia.post(f"{write(news, 'swept away', by=ana).url}/ban", json={"remove_all": True})
+
+    assert "cannot be undone: Lia banned this person afterwards." in press(desk, LOG, "Undo", 1)
+    ban, removal = desk.get(LOG).context["cl"].result_list
+    assert (ban.act, removal.cause) == ("ban", None)
+    assert "Removed with a ban Ana swept away" in desk.words(LOG, ban=ban.id)
+    assert desk.post(f"{LOG}undo/", {"next": "//elsewhere.example/"}).url == LOG
 
 
 def test_addresses_cannot_be_seen_or_guessed(desk, person, news, write):
@@ -69,6 +138,7 @@ def test_odd_addresses_are_no_server_error(desk, anon, settings, url):
         f"p={'9' * 30}",
         "o=9.1",
         "standing=x",
+        f"ban={'9' * 30}",
         "place=.",
     ]
 

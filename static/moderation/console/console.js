@@ -1,22 +1,17 @@
 /** The live console: polls the show's standing, and sends the producer's acts. */
 
 import { fill, h } from "../../widget/core/dom.js";
+import { markShifted } from "../clicks.js";
+import { get, post, repeat } from "../client.js";
 import { drawCharts } from "./charts.js";
-import { call, part, repeat } from "./desk.js";
-import { Feed, isAimedAt } from "./feed.js";
+import { part } from "./desk.js";
+import { Feed } from "./feed.js";
+import { Held } from "./held.js";
 import { Lines } from "./lines.js";
 
 const POLL_MS = 800;
 const CHART_MS = 5000;
 const TOAST_MS = 8000;
-const { minutes } = /** @type {HTMLElement} */ (document.querySelector(".hb-console")).dataset;
-/** What each act that can be undone says afterwards. @type {Record<string, (name: string) => string>} */
-const DONE = {
-  approve: (name) => `${name}’s comment is published.`,
-  remove: (name) => `${name}’s comment is removed.`,
-  time_out: (name) => `${name} is timed out for ${minutes} minutes.`,
-  ban: (name) => `${name} is banned.`,
-};
 /** @type {Record<string, {state: string, label: string, act: string}>} */
 const MOVES = {
   scheduled: { state: "Scheduled", label: "Go live now", act: "start" },
@@ -25,9 +20,11 @@ const MOVES = {
 };
 
 const poll = repeat(update, POLL_MS);
-const feed = new Feed(actOn, poll);
-const held = new Lines(part("held"), actOn);
-const pinned = new Lines(part("pinned"), actOn, ["unpin"]);
+/** @type {import("./lines.js").Handlers} */
+const handlers = { act: actOn, showAuthor: (row) => feed.showAuthor(row.user_id, row.user) };
+const feed = new Feed(handlers, poll);
+const held = new Held(handlers);
+const pinned = new Lines(part("pinned"), handlers, "unpin");
 let toastTimer = 0;
 /** Rises as an act starts and as it ends. A poll that spans either may tell of the past. */
 let epoch = 0;
@@ -36,7 +33,7 @@ let acting = 0;
 async function update() {
   const asked = epoch;
   try {
-    const standing = await feed.update();
+    const standing = await feed.update(held.ids);
     if (asked == epoch && !acting) drawStanding(standing);
     part("trouble").hidden = true;
   } catch (error) {
@@ -71,19 +68,22 @@ function drawStanding(standing) {
   part("raid").hidden = !standing.raid;
   part("say").hidden = standing.state != "live";
 
+  // A new pin pushes the feed down.
+  if (pinned.rows.length != standing.pinned.length) markShifted(part("feed"));
   pinned.set(standing.pinned);
   part("held-count").textContent = standing.held_count.toLocaleString();
-  // New ones join at the end. Under the mouse, only the producer's own acts take any away.
-  const kept = isAimedAt(part("held-scroller")) ? held.rows : [];
-  held.set([...new Map([...kept, ...standing.held].map((row) => [row.id, row])).values()]);
+  held.update(standing.held, standing.decided);
 }
 
-/** @param {Record<string, string>} form @returns {Promise<{entry: number?} | undefined>} Nothing, if refused. */
+/**
+ * @param {import("../client.js").Fields} form
+ * @returns {Promise<import("../client.js").Report | undefined>} Nothing, if it failed.
+ */
 async function act(form) {
   epoch++;
   acting++;
   try {
-    return await call("act", form);
+    return await post("act", form);
   } catch (error) {
     toast(/** @type {Error} */ (error).message);
   } finally {
@@ -93,19 +93,26 @@ async function act(form) {
   }
 }
 
-/** @type {import("./lines.js").OnAct} */
-async function actOn(name, row) {
-  if (name == "author") return feed.showAuthor(row.user_id, row.user);
-  const answer = await act({ act: name, comment: row.id });
-  if (!answer) return;
-  held.set(held.rows.filter(({ id }) => id != row.id));
-  if (answer.entry && name in DONE) toast(DONE[name](row.user), answer.entry);
+/** @param {import("./lines.js").Button} button @param {import("./lines.js").Row} row */
+async function actOn({ act: name, minutes }, row) {
+  const report = await act({ act: name, minutes, posts: `${row.key}@${row.revision}` });
+  if (!report) return;
+  if (!report.refused) held.drop(row);
+  toast(report.message, report.entries);
+  await poll();
 }
 
-/** @param {string} text @param {number} [entry] The act to offer to undo. */
-function toast(text, entry) {
-  const undo = async () => (await act({ act: "undo", entry: `${entry}` })) && toast("Undone.");
-  fill(part("toast"), h("bdi", {}, text), !!entry && h("button", { onclick: undo }, "Undo"));
+/** @param {number[]} entries */
+async function undo(entries) {
+  part("toast").hidden = true;
+  const report = await act({ act: "undo", entries });
+  toast(report?.message ?? "That may not have been undone. Try again.", report?.entries ?? entries);
+}
+
+/** @param {string} text @param {number[]} [entries] The acts to offer to undo. */
+function toast(text, entries = []) {
+  const button = entries.length > 0 && h("button", { onclick: () => undo(entries) }, "Undo");
+  fill(part("toast"), h("bdi", {}, text), button);
   part("toast").hidden = false;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (part("toast").hidden = true), TOAST_MS);
@@ -132,4 +139,4 @@ part("say").onsubmit = async (/** @type {Event} */ event) => {
 };
 
 // If this fails, so does the poll, which says why.
-repeat(() => call("chart").then(drawCharts, () => {}), CHART_MS);
+repeat(() => get("chart").then(drawCharts, () => {}), CHART_MS);

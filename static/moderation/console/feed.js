@@ -3,7 +3,8 @@
  * paused, scrolled or pointed at; then it stands still, and earlier pages can be added below.
  */
 
-import { call, part } from "./desk.js";
+import { get } from "../client.js";
+import { part } from "./desk.js";
 import { Lines } from "./lines.js";
 
 /** @typedef {{rows: import("./lines.js").Row[], earlier: string}} Page */
@@ -24,10 +25,10 @@ export class Feed {
   #outdated = true;
   #earlier = "";
 
-  /** @param {import("./lines.js").OnAct} onact @param {() => void} poll */
-  constructor(onact, poll) {
+  /** @param {import("./lines.js").Handlers} handlers @param {() => void} poll */
+  constructor(handlers, poll) {
     this.poll = poll;
-    this.lines = new Lines(part("feed"), onact);
+    this.lines = new Lines(part("feed"), handlers);
     this.scroller = part("scroller");
     let typing = 0;
     part("words").oninput = () => {
@@ -53,12 +54,13 @@ export class Feed {
 
   /**
    * Fetch the newest comments or, while still, the state of those in view.
+   * @param {string[]} held The ids of the held comments on screen.
    * @returns {Promise<any>} The standing of the show, which comes with them.
    */
-  async update() {
+  async update(held) {
     const filter = this.#filter;
     const wasStill = this.#isStill;
-    const { page, standing } = await this.#load(wasStill ? this.#justAboveView() : "");
+    const { page, standing } = await this.#load(wasStill ? this.#justAboveView() : "", held);
     if (filter != this.#filter) return standing;
     if (wasStill || this.#isStill) this.lines.refresh(page.rows);
     else this.#show(page.rows, page);
@@ -107,9 +109,9 @@ export class Feed {
     return first ? `${first.id}0` : "";
   }
 
-  /** @param {string} before */
-  #load(before) {
-    return call(`feed?${new URLSearchParams({ ...this.#filter, before })}`);
+  /** @param {string} before @param {string[]} [held] */
+  #load(before, held = []) {
+    return get("feed", { ...this.#filter, before, held });
   }
 
   /** @param {Page["rows"]} rows @param {Page} last */

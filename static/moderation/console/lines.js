@@ -1,11 +1,14 @@
 /** A list of comments with their buttons. A row that has not changed keeps its node, and its focus. */
 
 import { h } from "../../widget/core/dom.js";
-import { clock } from "./desk.js";
+import { isRepeatClick, markShifted } from "../clicks.js";
+import { clock, part } from "./desk.js";
 
 /**
  * @typedef {object} Row
  * @property {string} id
+ * @property {string} key
+ * @property {number} revision
  * @property {string} created
  * @property {string} user
  * @property {string} user_id
@@ -13,36 +16,31 @@ import { clock } from "./desk.js";
  * @property {string} text
  * @property {string} state
  * @property {string} reason
+ * @property {string} change Who last changed it, and how.
+ * @property {string} ban Its author's ban, in words.
+ * @property {number[]} buttons Places in BUTTONS.
  *
- * @typedef {(act: string, row: Row) => void} OnAct The act "author" asks for their comments.
+ * @typedef {{label: string, act: string, minutes: number | ""}} Button
+ *
+ * @typedef {object} Handlers
+ * @property {(button: Button, row: Row) => Promise<void>} act Settles once the row is up to date.
+ * @property {(row: Row) => void} showAuthor
  */
 
-/** @type {Record<string, string[]>} */
-const ACTS_BY_STATE = {
-  visible: ["pin", "remove", "time_out", "ban"],
-  held: ["approve", "remove", "time_out", "ban"],
-  removed: ["approve", "time_out", "ban"],
-  spam: ["approve", "time_out", "ban"],
-};
-/** @type {Record<string, string>} */
-const LABELS = {
-  pin: "Pin",
-  unpin: "Unpin",
-  approve: "Approve",
-  remove: "Remove",
-  time_out: "Time out",
-  ban: "Ban",
-};
+/** A row whose buttons have changed takes no click that was aimed at the old ones. */
+const LOCK_MS = 800;
+/** @type {Button[]} */
+const BUTTONS = JSON.parse(part("buttons").textContent);
 
 export class Lines {
   /** @type {Map<string, {row: Row, node: HTMLElement}>} */
   #drawn = new Map();
 
-  /** @param {HTMLElement} list @param {OnAct} onact @param {string[]} [acts] In place of the usual. */
-  constructor(list, onact, acts) {
+  /** @param {HTMLElement} list @param {Handlers} handlers @param {string} [only] The one act to offer. */
+  constructor(list, handlers, only) {
     this.list = list;
-    this.onact = onact;
-    this.acts = acts;
+    this.handlers = handlers;
+    this.only = only;
   }
 
   get rows() {
@@ -52,11 +50,7 @@ export class Lines {
   /** Show exactly these. @param {Row[]} rows */
   set(rows) {
     const old = this.#drawn;
-    this.#drawn = new Map();
-    for (const row of rows) {
-      const same = old.get(row.id)?.row.state == row.state && old.get(row.id);
-      this.#drawn.set(row.id, same || { row, node: this.#draw(row) });
-    }
+    this.#drawn = new Map(rows.map((row) => [row.id, this.#redraw(row, old.get(row.id))]));
     for (const [id, { node }] of old) {
       if (this.#drawn.get(id)?.node == node) continue;
       if (node.querySelector(":focus-visible")) this.list.parentElement?.focus();
@@ -69,48 +63,80 @@ export class Lines {
     }
   }
 
-  /** Bring the rows up to date without moving any. @param {Row[]} rows */
-  refresh(rows) {
+  /** Bring the rows up to date, adding none. @param {Row[]} rows @param {string[]} [dropped] Ids. */
+  refresh(rows, dropped = []) {
     const fresh = new Map(rows.map((row) => [row.id, row]));
-    this.set(this.rows.map((row) => fresh.get(row.id) ?? row));
+    const kept = this.rows.filter(({ id }) => !dropped.includes(id));
+    const height = this.list.offsetHeight;
+    this.set(kept.map((row) => fresh.get(row.id) ?? row));
+    if (Math.abs(this.list.offsetHeight - height) > 1) markShifted(this.list);
+  }
+
+  /** @param {Row} row @param {{row: Row, node: HTMLElement}} [old] */
+  #redraw(row, old) {
+    if (!old) return { row, node: this.#draw(row) };
+    // An answer that was overtaken tells of the past.
+    if (row.revision < old.row.revision || JSON.stringify(row) == JSON.stringify(old.row)) return old;
+    const node = this.#draw(row);
+    node.style.minHeight = `${old.node.offsetHeight}px`;
+    disableUntil(node, new Promise((resolve) => setTimeout(resolve, LOCK_MS)));
+    return { row, node };
   }
 
   /** @param {Row} row */
   #draw(row) {
+    const buttons = row.buttons
+      .map((place) => BUTTONS[place])
+      .filter(({ act }) => act == (this.only ?? act))
+      .map((button) => {
+        const onclick = (/** @type {any} */ event) => {
+          if (isRepeatClick(event) || event.currentTarget.ariaDisabled) return;
+          disableUntil(node, this.handlers.act(button, row));
+        };
+        return h("button", { class: button.minutes ? false : button.act, onclick }, button.label);
+      });
+    const onclick = () => this.handlers.showAuthor(row);
+    const author = h(
+      "button",
+      { class: "hb-author", title: "Show only their comments", onclick },
+      h("bdi", {}, row.user || "Deleted account"),
+    );
     const isStaff = row.badge == "host" || row.badge == "moderator";
-    const acts = (this.acts ?? ACTS_BY_STATE[row.state] ?? []).map((act) => {
-      const label = act == "approve" && row.state == "removed" ? "Restore" : LABELS[act];
-      // The second half of a double click may land on the row that has moved up.
-      return h(
-        "button",
-        { class: act, onclick: ({ detail }) => detail > 1 || this.onact(act, row) },
-        label,
-      );
-    });
-    const why = row.state != "visible" && ((row.state == "held" && row.reason) || row.state);
-    return h(
+    /** @type {HTMLElement} */
+    const node = h(
       "li",
       { class: row.state },
       h("time", { datetime: row.created }, clock.format(new Date(row.created))),
       h(
         "p",
         {},
-        row.user_id &&
-          h(
-            "button",
-            {
-              class: "hb-author",
-              title: "Show only their comments",
-              onclick: () => this.onact("author", row),
-            },
-            h("bdi", {}, row.user),
-          ),
-        (isStaff || row.badge == "guest") &&
-          h("span", { class: isStaff ? "hb-tag hb-blue" : "hb-tag" }, row.badge),
+        row.user_id && author,
+        (isStaff || row.badge == "guest") && tag(row.badge, isStaff ? "hb-blue" : ""),
+        row.ban && h("span", { class: "hb-tag hb-red", title: row.ban }, "Banned"),
         h("bdi", { class: "hb-words" }, row.text),
-        why && h("span", { class: row.state == "held" ? "hb-tag hb-amber" : "hb-tag hb-red" }, why),
+        drawStatus(row),
       ),
-      h("div", { role: "group", "aria-label": `Act on ${row.user}’s comment` }, ...acts),
+      h("div", { role: "group", "aria-label": `Act on ${row.user}’s comment` }, ...buttons),
     );
+    return node;
   }
+}
+
+/** @param {string} text @param {string} colour */
+const tag = (text, colour) => h("span", { class: `hb-tag ${colour}` }, text);
+
+/** @param {Row} row */
+function drawStatus({ state, reason, change }) {
+  const who = change.replace(/\.$/, "");
+  if (state == "held") return tag(reason || state, "hb-amber");
+  if (state == "visible") return who && tag(who, "hb-green");
+  return tag(who || state, "hb-red");
+}
+
+/** A disabled button would lose the focus. @param {HTMLElement} node @param {Promise<unknown>} end */
+async function disableUntil(node, end) {
+  const buttons = [...node.querySelectorAll("[role=group] button")];
+  for (const button of buttons) button.ariaDisabled = "true";
+  await end;
+  for (const button of buttons) button.ariaDisabled = null;
 }

@@ -1,4 +1,4 @@
-/** The HTTP client. No request carries a cookie. */
+/** The HTTP client. No request carries a cookie, unless it asks to. */
 
 /** A refusal from the server or, with status 0 and the code "offline", no answer at all. */
 export class ApiError extends Error {
@@ -30,6 +30,8 @@ export function apiUrl(path, query) {
  * @typedef {object} Call
  * @property {Record<string, string> | string[][]} [query]
  * @property {object} [body] Sent as JSON.
+ * @property {URLSearchParams} [form] Sent in place of a body.
+ * @property {RequestCredentials} [credentials]
  * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
  * @property {RequestCache} [cache]
@@ -41,13 +43,13 @@ export function apiUrl(path, query) {
  * @param {string} method @param {string} path @param {Call} [call]
  * @returns {Promise<any>}
  */
-export async function api(method, path, { query, body, headers, ...options } = {}) {
+export async function api(method, path, { query, body, form, headers, ...options } = {}) {
   const response = await fetch(apiUrl(path, query), {
+    credentials: "omit",
     ...options,
     method,
-    credentials: "omit",
     headers: { ...headers, ...(body && { "Content-Type": "application/json" }) },
-    body: JSON.stringify(body),
+    body: form ?? JSON.stringify(body),
   }).catch(() => {
     throw new ApiError();
   });

@@ -43,7 +43,7 @@ def test_a_moderator_runs_a_show(admin_page, page, watch, staff, news, video, sa
     click(console, "Off topic", "Remove")
     expect(console.locator("#feed .removed")).to_have_count(1)
     click(console, "Rude", "Time out")
-    expect(console.get_by_text("Cy is timed out for 5 minutes.")).to_be_visible()
+    expect(console.get_by_text("Banned Cy for 5 minutes, removing 1 comment.")).to_be_visible()
     expect(texts(page)).to_have_text(["Kind", "A rocket"])
     expect(page.locator(".pinned")).to_contain_text("Kind")
 
@@ -62,6 +62,28 @@ def test_a_moderator_runs_a_show(admin_page, page, watch, staff, news, video, sa
     console.get_by_role("button", name="End the show").click()
     expect(console.locator("#state")).to_have_text("Ended")
     assert Video.objects.get().state == "ended"
+
+
+def test_two_moderators_see_each_others_acts(admin_page, staff, news, video, say, ana, cy):
+    set_rules(news, held_words="rocket")
+    say(ana, "A rocket"), say(cy, "Another rocket")
+    mia, mo = (admin_page(staff(news, "moderator", name)) for name in ("Mia", "Mo"))
+    for console in (mia, mo):
+        console.goto(f"/admin/live/video/{video.id}/console/")
+    rows = mo.locator("#held li")
+    rows.last.hover()
+    below = rows.last.bounding_box()
+
+    click(mia, "A rocket", "Ban", within="#held")
+
+    expect(rows.first).to_contain_text(re.compile("Banned.*Mia removed this comment with a ban"))
+    expect(rows.first.get_by_role("group").get_by_role("button")).to_have_text(["Restore", "Unban"])
+    expect(mo.locator("#held-count")).to_have_text("1")
+    assert rows.last.bounding_box()["y"] >= below["y"]
+
+    mia.get_by_role("button", name="Undo").click()
+    expect(rows.first).to_contain_text("Has a held word")
+    expect(mo.locator("#held-count")).to_have_text("2")
 
 
 def test_the_feed_pauses_goes_back_and_searches(admin_page, staff, news, video, say, ana, cy):
