@@ -12,7 +12,7 @@ from live.ids import lowest_id
 from live.models import LiveComment, Video
 from live.queries import count_viewers
 from moderation.acts import Standing
-from moderation.acts.wording import describe_ban, explain
+from moderation.acts.wording import Change, describe_ban, explain
 from moderation.console.buttons import BUTTONS
 from posting.models import Reason, State
 from sites.models import Commenter
@@ -37,6 +37,7 @@ class ConsoleRow(msgspec.Struct):
     state: str
     reason: str
     # Who last changed it, and how. Its author's ban, if any. Its places in `BUTTONS`.
+    changed_by: str
     change: str
     ban: str
     buttons: list[int]
@@ -97,15 +98,15 @@ def _describe(video: Video, comments: Iterable[LiveComment]) -> list[ConsoleRow]
     found = list(comments)
     people = Commenter.objects.filter(site_id=video.site_id).only("role", "trusted", "banned_until")
     authors = people.in_bulk({comment.author_id for comment in found if comment.author_id})
-    changes = {key: change.sentence for key, change in explain(found).items()}
+    changes = explain(found)
     return [
-        _make_row(video, comment, authors.get(comment.author_id), changes.get(comment.key, ""))
+        _make_row(video, comment, authors.get(comment.author_id), changes.get(comment.key))
         for comment in found
     ]
 
 
 def _make_row(
-    video: Video, comment: LiveComment, author: Commenter | None, change: str
+    video: Video, comment: LiveComment, author: Commenter | None, change: Change | None
 ) -> ConsoleRow:
     standing = Standing(comment.state, is_pinned=comment.id == video.pinned_id, author=author)
     banned_until = author.banned_until if author and author.is_banned else None
@@ -120,7 +121,8 @@ def _make_row(
         text=comment.text,
         state=comment.state,
         reason=Reason(comment.reason).label if comment.reason else "",
-        change=change,
+        changed_by=change.by if change else "",
+        change=change.sentence if change else "",
         ban=describe_ban(banned_until) if banned_until else "",
         buttons=[place for place, button in enumerate(BUTTONS) if button.is_offered(standing)],
     )

@@ -210,6 +210,7 @@ def test_an_undo_that_failed_can_be_repeated(open_queue):
     page.context.set_offline(False)
     page.keyboard.press("z")
 
+    expect(page.get_by_role("status")).to_have_text("Undid 2 acts.")
     expect(page.texts).to_have_text(["two", "one"])
     assert not Commenter.objects.exclude(banned_until=None).exists()
 

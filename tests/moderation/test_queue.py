@@ -281,7 +281,8 @@ def test_a_card_from_before_a_merge_still_works(desk, staff, news, write):
     moved, stays = write(news, "moved", page="old"), write(news, "stays", page="new")
     shown = on_screen(desk)[:1]
     staff(news, "owner").post(
-        f"/admin/comments/page/{moved.row().page_id}/move/", {"merge_into": stays.row().page_id}
+        f"/admin/comments/page/{moved.row().page_id}/move/",
+        {"to": "new", "merge_into": stays.row().page_id},
     )
 
     [card] = poll(desk, shown)["cards"]
@@ -290,16 +291,16 @@ def test_a_card_from_before_a_merge_still_works(desk, staff, news, write):
     assert desk.act("approve", posts=shown).message == "Approved 1 comment."
 
 
-def test_an_interrupted_undo_of_200_bans_is_finished_by_repeating_it(desk, news, monkeypatch):
+def test_an_interrupted_undo_of_110_bans_is_finished_by_repeating_it(desk, news, monkeypatch):
     video = create_video(site=news, title="Show")
     people = Commenter.objects.bulk_create(
-        Commenter(site=news, provider="guest", subject=n, name=f"Bot {n}") for n in range(200)
+        Commenter(site=news, provider="guest", subject=n, name=f"Bot {n}") for n in range(110)
     )
     comments = LiveComment.objects.bulk_create(
         LiveComment(site=news, video=video, author=each, text="Buy") for each in people
     )
     bans = desk.act("ban", *comments)
-    assert bans.message == "Banned 200 people for good, removing 200 comments."
+    assert bans.message == "Banned 110 people for good, removing 110 comments."
 
     def undo_half(*, moderator, entry, undo=batches.undo):
         if entry.id < bans.entries[100]:

@@ -24,7 +24,7 @@ const poll = repeat(update, POLL_MS);
 const handlers = { act: actOn, showAuthor: (row) => feed.showAuthor(row.user_id, row.user) };
 const feed = new Feed(handlers, poll);
 const held = new Held(handlers);
-const pinned = new Lines(part("pinned"), handlers, "unpin");
+const pinned = new Lines(part("pinned"), handlers, { only: "unpin" });
 let toastTimer = 0;
 /** Rises as an act starts and as it ends. A poll that spans either may tell of the past. */
 let epoch = 0;

@@ -15,7 +15,7 @@ export class Held {
 
   /** @param {import("./lines.js").Handlers} handlers */
   constructor(handlers) {
-    this.lines = new Lines(part("held"), handlers);
+    this.lines = new Lines(part("held"), handlers, { isDecided: (row) => row.state != "held" });
   }
 
   get ids() {

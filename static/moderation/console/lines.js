@@ -16,7 +16,8 @@ import { clock, part } from "./desk.js";
  * @property {string} text
  * @property {string} state
  * @property {string} reason
- * @property {string} change Who last changed it, and how.
+ * @property {string} changed_by
+ * @property {string} change Who last changed it and how, in a sentence.
  * @property {string} ban Its author's ban, in words.
  * @property {number[]} buttons Places in BUTTONS.
  *
@@ -36,11 +37,17 @@ export class Lines {
   /** @type {Map<string, {row: Row, node: HTMLElement}>} */
   #drawn = new Map();
 
-  /** @param {HTMLElement} list @param {Handlers} handlers @param {string} [only] The one act to offer. */
-  constructor(list, handlers, only) {
+  /**
+   * @param {HTMLElement} list @param {Handlers} handlers
+   * @param {object} [options]
+   * @param {string} [options.only] The one act to offer.
+   * @param {(row: Row) => boolean} [options.isDecided] Such a row says why in place of its buttons.
+   */
+  constructor(list, handlers, { only, isDecided } = {}) {
     this.list = list;
     this.handlers = handlers;
     this.only = only;
+    this.isDecided = isDecided;
   }
 
   get rows() {
@@ -78,7 +85,7 @@ export class Lines {
     // An answer that was overtaken tells of the past.
     if (row.revision < old.row.revision || JSON.stringify(row) == JSON.stringify(old.row)) return old;
     const node = this.#draw(row);
-    node.style.minHeight = `${old.node.offsetHeight}px`;
+    node.style.minHeight = `${old.node.getBoundingClientRect().height}px`;
     disableUntil(node, new Promise((resolve) => setTimeout(resolve, LOCK_MS)));
     return { row, node };
   }
@@ -102,6 +109,7 @@ export class Lines {
       h("bdi", {}, row.user || "Deleted account"),
     );
     const isStaff = row.badge == "host" || row.badge == "moderator";
+    const isDecided = this.isDecided?.(row);
     /** @type {HTMLElement} */
     const node = h(
       "li",
@@ -114,9 +122,11 @@ export class Lines {
         (isStaff || row.badge == "guest") && tag(row.badge, isStaff ? "hb-blue" : ""),
         row.ban && h("span", { class: "hb-tag hb-red", title: row.ban }, "Banned"),
         h("bdi", { class: "hb-words" }, row.text),
-        drawStatus(row),
+        !isDecided && drawStatus(row),
       ),
-      h("div", { role: "group", "aria-label": `Act on ${row.user}’s comment` }, ...buttons),
+      isDecided
+        ? h("bdi", { class: "hb-change" }, row.change)
+        : h("div", { role: "group", "aria-label": `Act on ${row.user}’s comment` }, ...buttons),
     );
     return node;
   }
@@ -126,11 +136,9 @@ export class Lines {
 const tag = (text, colour) => h("span", { class: `hb-tag ${colour}` }, text);
 
 /** @param {Row} row */
-function drawStatus({ state, reason, change }) {
-  const who = change.replace(/\.$/, "");
+function drawStatus({ state, reason, changed_by: by }) {
   if (state == "held") return tag(reason || state, "hb-amber");
-  if (state == "visible") return who && tag(who, "hb-green");
-  return tag(who || state, "hb-red");
+  return state != "visible" && tag(by ? `${state} by ${by}` : state, "hb-red");
 }
 
 /** A disabled button would lose the focus. @param {HTMLElement} node @param {Promise<unknown>} end */

@@ -77,9 +77,11 @@ def test_two_moderators_see_each_others_acts(admin_page, staff, news, video, say
     click(mia, "A rocket", "Ban", within="#held")
 
     expect(rows.first).to_contain_text(re.compile("Banned.*Mia removed this comment with a ban"))
-    expect(rows.first.get_by_role("group").get_by_role("button")).to_have_text(["Restore", "Unban"])
+    in_feed = mo.locator("#feed .removed")
+    expect(in_feed).to_contain_text("removed by Mia")
+    expect(in_feed.get_by_role("group").get_by_role("button")).to_have_text(["Restore", "Unban"])
     expect(mo.locator("#held-count")).to_have_text("1")
-    assert rows.last.bounding_box()["y"] >= below["y"]
+    assert rows.last.bounding_box() == below
 
     mia.get_by_role("button", name="Undo").click()
     expect(rows.first).to_contain_text("Has a held word")
