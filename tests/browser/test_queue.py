@@ -17,7 +17,11 @@ def states():
 def hold_back(page, pattern):
     """Keeps the next such request from the server until the returned function is called."""
     waiting = []
-    page.route(pattern, lambda route: waiting.append(route), times=1)
+
+    def keep(route):
+        waiting.append(route)
+
+    page.route(pattern, keep, times=1)
 
     def release():
         while not waiting:

@@ -23,7 +23,7 @@ def names(desk, **query):
 
 
 def find_button(client, url, label, place=0):
-    """Returns a function that presses it, on the page as it is now, and gives the next page's words."""
+    """Returns a function that presses it on the page as it is now, and gives the next's words."""
     page = html.fromstring(client.get(url).text)
     button = page.xpath("//button[normalize-space()=$label]", label=label)[place]
     [form] = page.xpath("//form[@id=$id]", id=button.get("form", "")) or button.xpath(

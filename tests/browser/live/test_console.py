@@ -48,7 +48,7 @@ def test_a_moderator_runs_a_show(admin_page, page, watch, staff, news, video, sa
     expect(page.locator(".pinned")).to_contain_text("Kind")
 
     console.get_by_role("button", name="Undo").click()
-    expect(texts(page)).to_have_text(["Kind", "A rocket", "Rude"])
+    expect(texts(page)).to_have_text(["Kind", "Rude", "A rocket"])
     assert not Commenter.objects.get(id=cy.commenter.id).is_banned
 
     console.get_by_label("Say something to everyone").fill("Be nice")
