@@ -15,7 +15,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from core.db.locks import try_lock
+from core.db.locks import lock_if_free
 from core.db.transactions import site_transaction
 from core.outages import OUTAGES
 from core.refusals import Unavailable
@@ -64,19 +64,19 @@ def _take_first_steps(job: BatchJob, steps: int) -> None:
 
 def _take_turn(job: BatchJob) -> bool:
     """Returns False if another worker is on the site."""
-    with try_lock(f"jobs {job.site_id}") as is_ours:
-        if not is_ours:
-            return False
-        try:
+    try:
+        with site_transaction(job.site_id):
+            if not lock_if_free(f"jobs {job.site_id}"):
+                return False
             _take_step(job)
-        except OUTAGES:
-            raise
-        except Unavailable:
-            _postpone(job, RETRY_AFTER_LOCK)
-        except Exception:
-            logger.exception("%s failed, and will be tried again", job)
-            _postpone(job, RETRY_AFTER_FAILURE)
-        return True
+    except OUTAGES:
+        raise
+    except Unavailable:
+        _postpone(job, RETRY_AFTER_LOCK)
+    except Exception:
+        logger.exception("%s failed, and will be tried again", job)
+        _postpone(job, RETRY_AFTER_FAILURE)
+    return True
 
 
 def _take_step(job: BatchJob) -> bool:

@@ -11,6 +11,11 @@ def lock(name: str, *, shared: bool = False) -> None:
     _call("pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock", name)
 
 
+def lock_if_free(name: str) -> bool:
+    """Like `lock`, but it returns False rather than wait."""
+    return _call("pg_try_advisory_xact_lock", name)
+
+
 @contextmanager
 def try_lock(name: str) -> Iterator[bool]:
     """Hold the lock across transactions, if nobody has it."""
