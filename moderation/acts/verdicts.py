@@ -55,7 +55,9 @@ def decide(
     **also_before: Any,
 ) -> Sequence[LogEntry]:
     """Log the act for each locked post whose state it changes or whose reports it settles."""
-    state, pinned = OUTCOMES[act], posts.find_pinned(chosen)
+    state = OUTCOMES[act]
+    # Only a pin that the act takes away is for its undo to put back.
+    pinned = set() if state == State.VISIBLE else posts.find_pinned(chosen)
     before = {
         post: {"state": post.state, "reason": post.reason, "pinned": post.id in pinned}
         for post in chosen

@@ -136,6 +136,18 @@ def test_undo_puts_a_pin_back(lia, desk, news, write, kind, act, terms):
     assert (comment.state(), is_pinned(comment.row())) == ("visible", True)
 
 
+def test_undoing_an_approval_leaves_a_later_unpin(lia, cy, desk, news, write, kind):
+    comment = write(news, "pinned", kind)
+    lia.post(f"{comment.url}/pin")
+    cy.post(f"{comment.url}/report")
+    answer = desk.act("approve", comment)
+    lia.post(f"{comment.url}/unpin")
+
+    desk.undo(answer)
+
+    assert (is_pinned(comment.row()), desk.listed()) == (False, ["pinned"])
+
+
 def test_undo_leaves_a_videos_newer_pin(lia, desk, news, write):
     older, newer = write(news, "older", "live"), write(news, "newer", "live")
     lia.post(f"{older.url}/pin")
