@@ -192,7 +192,8 @@ def test_everything_at_once(
     for heckler in hecklers[::2]:
         assert {row.state for row in select_written(heckler.commenter.id)} == {"removed"}
     erased = [(each.commenter, set()) for each in hecklers[1::2]]
-    checks.assert_no_traces([*erased, (leaver.commenter, {"sites_commenter"})])
+    if_banned = {"sites_commenter", "sites_addresshold"}
+    checks.assert_no_traces([*erased, (leaver.commenter, if_banned)])
     stored = sorted(StoredEvent.objects.values_list("id", flat=True))
     assert sorted(heard.in_transaction) == sorted(heard.in_worker) == stored
     assert_real_subscribers_drained()
