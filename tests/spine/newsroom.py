@@ -71,13 +71,16 @@ class Newsroom:
             self.recent.append(comment)
 
     def meddle(self, comment, rng):
-        """A report, a button that the comment offers, or an undo of what concerns it."""
+        """A post by its author, a report, a button that it offers, or an undo of what concerns it."""
         by, author, luck = rng.randrange(2), comment.author, rng.random()
         theirs = (e for e in self.model.log if e.person is author and e.act != "undo")
         entries = [e for e in theirs if e.comment in {comment, None} and e.stands]
-        if luck < 0.15:
+        if luck < 0.1:
+            self.send(author, comment.place, None, is_held=False)
+            self.stage.compare()
+        elif luck < 0.25:
             self.send_report(rng.choice(self.readers), comment)
-        elif luck < 0.45 and entries:
+        elif luck < 0.5 and entries:
             self.take_back(by, rng.choice(entries[-3:]))
         else:
             standing = Standing(comment.state, bool(comment.open_reports), comment.pinned)

@@ -28,7 +28,7 @@ from tests.spine import model_jobs
 from tests.spine.newsroom import Newsroom, pick
 
 SEED = int(os.environ.get("HUBBUB_TEST_SEED", "0"))
-EXAMPLES = int(os.environ.get("HUBBUB_TEST_EXAMPLES", "12"))
+EXAMPLES = int(os.environ.get("HUBBUB_TEST_EXAMPLES", "20"))
 
 # A place in a list, counted from its end, and round again.
 PICKS = st.integers(0, 23)
@@ -119,9 +119,9 @@ class Machine(Newsroom, RuleBasedStateMachine):
     @rule(which=RECENT, rng=st.randoms(use_true_random=True))
     def dispute(self, which, rng):
         """Everyone turns on one comment and its author."""
-        self.choose(which)
+        comment = self.choose(which)
         for _ in range(8):
-            self.meddle(self.recent[-1], rng)
+            self.meddle(comment, rng)
 
     @rule(order=st.permutations(range(3)))
     def merge(self, order):
