@@ -71,7 +71,7 @@ class Newsroom:
             self.recent.append(comment)
 
     def meddle(self, comment, rng):
-        """A post by its author, a report, a button that it offers, or an undo of what concerns it."""
+        """Its author posts, a reader reports it, or a moderator acts on it or undoes an act."""
         by, author, luck = rng.randrange(2), comment.author, rng.random()
         theirs = (e for e in self.model.log if e.person is author and e.act != "undo")
         entries = [e for e in theirs if e.comment in {comment, None} and e.stands]
