@@ -72,7 +72,7 @@ def remove_batch(
         return {}
     rows = _select(site_id, ban.author_id, **choice).exclude(id__in=spared)
     # Once they may post again, what they then write is none of this ban's business.
-    if bound := until or (None if ban.author and ban.author.is_banned else ban.created):
+    if bound := until or (None if _has_held_throughout(ban) else ban.created):
         rows = rows.filter(created__lte=bound)
     batch = list(rows.order_by("-created")[:BATCH_POSTS])
     locked = posts.lock_posts(batch)
@@ -99,6 +99,12 @@ def restore_batch(site_id: str, *, ban_id: int, after: int = 0) -> Progress:
     overruled = find_overruling(verdicts_by_entry, verdicts.OVERRULERS)
     verdicts.revert({e: post for e, post in verdicts_by_entry.items() if e not in overruled})
     return {"after": batch[-1].pk} if len(batch) == BATCH_POSTS else None
+
+
+def _has_held_throughout(ban: LogEntry) -> bool:
+    later = select_entries(ban.site_id).filter(author_id=ban.author_id, id__gt=ban.pk)
+    is_banned = bool(ban.author and ban.author.is_banned)
+    return is_banned and not later.filter(act__in=["ban", "unban"]).exists()
 
 
 def _find_brought_back(ban: LogEntry, batch: Sequence[Post]) -> list[str]:

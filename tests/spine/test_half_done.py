@@ -4,7 +4,7 @@ import pytest
 
 from comments.actions import merge_pages
 from live.actions import create_video, end_video
-from moderation.acts import Removal, undo
+from moderation.acts import Removal, sweeps, undo
 from moderation.models import LogEntry
 from moderation.reports import report
 from posting.posts import find_posts
@@ -81,3 +81,15 @@ def test_undoing_a_second_ban_leaves_what_the_first_had_yet_to_remove(ana, lia, 
     undo(moderator=lia.commenter, entry=second)
 
     assert finish_and_read(written) == ["removed"] * 6
+
+
+def test_a_ban_that_starts_late_takes_nothing_from_after_its_end(ana, lia, monkeypatch):
+    before = post_nested(ana.commenter, "Before")
+    monkeypatch.setattr(sweeps, "_count_steps_now", lambda _: 0)
+    act("ban", lia.commenter, person=ana.commenter, remove=Removal.ALL)
+    act("unban", lia.commenter, person=ana.commenter)
+    after = post_nested(ana.commenter, "After")
+
+    act("ban", lia.commenter, person=ana.commenter, minutes=5)
+
+    assert finish_and_read([before, after]) == ["removed", "visible"]
