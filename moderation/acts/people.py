@@ -59,13 +59,17 @@ def unban(case: Case) -> LogEntry | None:
 
 
 def revert_ban(case: Case, entry: LogEntry) -> bool:
-    """Its comments come back even if the ban itself has run out or been lifted."""
+    """Its comments come back even if the ban itself has run out or been lifted.
+
+    One that has run out can always be undone, or it would overrule earlier acts for ever.
+    """
     check_outranks(case.moderator, case.person)
-    if is_in_force := _get_end(case.person) == entry.until:
+    has_run_out = entry.until is not None and entry.until <= timezone.now()
+    if is_current := case.person.banned_until == entry.until:
         _put_back_ban(case.person, entry)
     if entry.swept:
         sweeps.start_restoring(entry)
-    return is_in_force or entry.swept > 0
+    return is_current or has_run_out or entry.swept > 0
 
 
 def revert_unban(case: Case, entry: LogEntry) -> bool:

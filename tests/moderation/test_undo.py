@@ -85,17 +85,44 @@ def test_each_comment_returns_to_its_own_state_after_the_ban_has_ended(lia, ana,
     assert explain([comments[0].row()])[comments[0].key].act == "undo"
 
 
+@pytest.mark.parametrize("later", [[], ["unban"]])
+def test_a_time_out_that_has_run_out_is_no_bar_to_earlier_undos(lia, news, write, kind, later):
+    set_rules(news, hold_all=True)
+    comment = write(news, "dubious", kind)
+    removal = act("remove", lia.commenter, comment.row())
+    time_out = act("ban", lia.commenter, comment.row(), minutes=5)
+    for name in later:
+        act(name, lia.commenter, comment.row())
+
+    with time_machine.travel(timezone.now() + timedelta(days=1)):
+        assert refusal(lia.commenter, removal) == "overruled"
+        for entry in (time_out, removal):
+            undo(moderator=lia.commenter, entry=entry)
+
+    assert comment.state() == "held"
+
+
+def test_a_ban_returns_when_its_shortening_is_undone_after_it_ran_out(lia, ana):
+    act("ban", lia.commenter, person=ana.commenter)
+    shortening = act("ban", lia.commenter, person=ana.commenter, minutes=5, shorten=True)
+
+    with time_machine.travel(timezone.now() + timedelta(days=1)):
+        undo(moderator=lia.commenter, entry=shortening)
+
+        assert Commenter.objects.get(id=ana.commenter.id).is_banned
+
+
 def test_what_cannot_be_undone_is_not_logged_as_undone(lia, ana, cy, news, write):
     set_rules(news, reports_to_hold=1)
     deleted, reported = write(news, "deleted", by=ana), write(news, "reported")
     removal = act("remove", lia.commenter, deleted.row())
     ana.delete(deleted.url)
     cy.post(f"{reported.url}/report")
-    time_out = act("ban", lia.commenter, person=cy.commenter, minutes=1)
+    lifted = act("ban", lia.commenter, person=cy.commenter)
+    act("unban", lia.commenter, person=cy.commenter)
 
-    with time_machine.travel(timezone.now() + timedelta(minutes=2)):
-        for entry in (removal, time_out, LogEntry.objects.get(act="hold")):
-            assert refusal(lia.commenter, entry) == "cannot_undo"
+    for entry in (removal, lifted, LogEntry.objects.get(act="hold")):
+        assert refusal(lia.commenter, entry) == "cannot_undo"
     assert not LogEntry.objects.filter(act="undo").exists()
 
 
