@@ -63,7 +63,7 @@ class LiveKind(Kind[LiveComment, Video]):
 
     def lock(self, place_id: str) -> None:
         """New comments do not wait for it."""
-        Video.objects.select_for_update().filter(id=place_id).exists()
+        Video.objects.select_for_update(no_key=True).filter(id=place_id).exists()
 
     def follow_states(self, posts: Sequence[LiveComment], was: Mapping[str, str]) -> dict[str, Any]:
         video = Video.objects.filter(id=posts[0].video_id)

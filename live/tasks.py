@@ -19,7 +19,9 @@ COMMIT_TIME = timedelta(seconds=0.5)
 # A locked video is left to the next tick, so that it delays no other's hearts.
 _STORE_HEARTS = """
     UPDATE live_video SET hearts = greatest(hearts, %(total)s)
-    WHERE id = %(id)s AND EXISTS (SELECT FROM live_video WHERE id = %(id)s FOR UPDATE SKIP LOCKED)
+    WHERE id = %(id)s AND EXISTS (
+        SELECT FROM live_video WHERE id = %(id)s FOR NO KEY UPDATE SKIP LOCKED
+    )
     RETURNING id
 """
 

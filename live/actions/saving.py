@@ -6,7 +6,8 @@ from hashlib import blake2b
 
 from django.utils import timezone
 
-from core.db.sql import insert
+from core.db.sql import execute, insert
+from live.access import check_live, no_such_video
 from live.feed import rating
 from live.ids import new_comment_id
 from live.models import LiveComment, Video
@@ -20,6 +21,9 @@ CERTAIN_SPAM_SCORE = 0.98
 RAID_NEWCOMER_AGE = timedelta(minutes=10)
 REPEAT_SECONDS = 30
 FLOOD_POSTS, FLOOD_SECONDS = 3, 10
+
+# Only deleting the video waits for this lock, or makes it wait.
+_KEEP_VIDEO = "SELECT state FROM live_video WHERE id = %s FOR KEY SHARE"
 
 
 def get_slow_mode(video: Video, draft: Draft) -> list[Limit]:
@@ -42,6 +46,10 @@ def score(video: Video, drafts: Sequence[Draft]) -> None:
 
 
 def save(video: Video, comments: Sequence[LiveComment]) -> None:
+    if not (rows := execute(_KEEP_VIDEO, [video.id])):
+        raise no_such_video()
+    [(video.state,)] = rows
+    check_live(video)
     now = timezone.now()
     for comment in comments:
         comment.video_id, comment.id, comment.created = video.id, new_comment_id(now), now

@@ -60,7 +60,8 @@ def start_due_videos() -> None:
     due = Video.objects.filter(state=Video.State.SCHEDULED, starts_at__lte=timezone.now())
     for video_id in due.values_list("id", flat=True):
         with transaction.atomic():
-            if video := due.select_for_update(skip_locked=True).filter(id=video_id).first():
+            unlocked = due.select_for_update(skip_locked=True, no_key=True)
+            if video := unlocked.filter(id=video_id).first():
                 start_video(video)
 
 
@@ -87,7 +88,11 @@ def purge_site(site_id: str) -> None:
 
 def _move(event_type: EventType, video: Video, *, state: str, **times: datetime | None) -> bool:
     with site_transaction(video.site_id, video.id):
-        if not Video.objects.select_for_update().filter(id=video.id).exclude(state=state):
+        if (
+            not Video.objects.select_for_update(no_key=True)
+            .filter(id=video.id)
+            .exclude(state=state)
+        ):
             return False
         _save(event_type, video, state=state, **times)
     return True

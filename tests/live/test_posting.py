@@ -168,3 +168,12 @@ def test_the_raid_switch_is_undone_by_itself(ana, cy, guest, news, send, video):
 
     actions.update_video(video, raid=False)
     assert [send(who).json()["state"] for who in (ana, cy, guest(news))] == ["visible"] * 3
+
+
+@pytest.mark.parametrize(
+    ("change", "code"), [(actions.delete_video, "unknown_video"), (actions.end_video, "ended")]
+)
+def test_a_post_in_flight_does_not_outlive_its_show(ana, send, video, monkeypatch, change, code):
+    before_saving(monkeypatch, lambda: change(video))
+
+    assert (send(ana).json()["code"], LiveComment.objects.count()) == (code, 0)
