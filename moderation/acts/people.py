@@ -73,7 +73,13 @@ def revert_ban(case: Case, entry: LogEntry) -> bool:
 
 
 def revert_unban(case: Case, entry: LogEntry) -> bool:
+    """A ban that has itself been undone since does not come back."""
     check_outranks(case.moderator, case.person)
+    end = entry.before["banned_until"]
+    earlier = select_entries(entry.site_id).filter(author=case.person, act="ban", id__lt=entry.pk)
+    setting_it = earlier.filter(until=end).exclude(before__banned_until=end)
+    if find_undos(setting_it.order_by("-id")[:1]):
+        return False
     _put_back_ban(case.person, entry)
     return case.person.is_banned
 

@@ -144,3 +144,12 @@ def test_someone_with_another_published_comment_stays_known(lia, ana, news, writ
     undo(moderator=lia.commenter, entry=approval)
 
     assert (first.state(), write(news, "third", by=ana).state()) == ("held", "visible")
+
+
+def test_undoing_an_unban_does_not_bring_back_a_ban_that_was_undone(lia, ana, news, write):
+    write(news, "rude", "live", by=ana)
+    ban, unban = (act(name, lia.commenter, person=ana.commenter) for name in ("ban", "unban"))
+    undo(moderator=lia.commenter, entry=ban)
+
+    assert refusal(lia.commenter, unban) == "cannot_undo"
+    assert write(news, "hello", by=ana).state() == "visible"

@@ -264,7 +264,11 @@ class Site(Readers):
                 return is_free and comment.state == "visible"
             case "ban":
                 return entry.person.ban is entry.before["set"] or entry.before["clears"]
-            case "unban" | "trust" | "distrust":
+            case "unban":
+                lifted = entry.before["ban"]
+                bans = (each for each in self.log if each.act == "ban")
+                return next(each for each in bans if each.before["set"] is lifted).stands
+            case "trust" | "distrust":
                 return True
         return comment.state == OUTCOMES.get(entry.act)
 
