@@ -27,8 +27,8 @@ from sites.models import Commenter
 from sites.tokens import bad_token, get_commenters, read_site_name
 
 THREADS_PER_SITE = 4
-# In a minute, in one web worker. Past the first, a token is refused unread; past the second,
-# refusals are answered late and the address's other posts are not touched.
+# Within a minute, in one web worker. After the first in a row, a token is refused unread. After
+# the second, refusals are answered late, and the address's other posts are not touched.
 REFUSALS_PER_TOKEN = 60
 REFUSALS_PER_ADDRESS = 300
 REFUSAL_DELAY_SECONDS = 1.0
@@ -51,6 +51,9 @@ class _RefusalCounts:
     def add(self, key: Hashable) -> int:
         return next(self._counters.setdefault(key, count(1)))
 
+    def reset(self, key: Hashable) -> None:
+        self._counters.pop(key, None)
+
 
 _get_refusals = per_loop(_RefusalCounts)
 _get_queues = per_loop(WeakValueDictionary[tuple[str, ...], Batcher[Submission, Post]])
@@ -68,7 +71,7 @@ async def submit(kind: AnyKind, place_name: str, submission: Submission) -> Post
             "too_fast", f"That is too many refused in a row. Try again in {wait} s.", wait
         )
     try:
-        return await _get_queue(kind, site_id, place_name).submit(submission)
+        post = await _get_queue(kind, site_id, place_name).submit(submission)
     except Unavailable:
         raise
     except Refusal:
@@ -77,6 +80,8 @@ async def submit(kind: AnyKind, place_name: str, submission: Submission) -> Post
         if refusals.add((site_id, submission.request.address)) > REFUSALS_PER_ADDRESS:
             await asyncio.sleep(REFUSAL_DELAY_SECONDS)
         raise
+    refusals.reset(token)
+    return post
 
 
 def _get_queue(kind: AnyKind, site_id: str, place_name: str) -> Batcher[Submission, Post]:

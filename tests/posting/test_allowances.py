@@ -86,4 +86,8 @@ def test_refusals_are_limited_too(news, guest, send, monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr(intake, "get_commenters")
         assert send(gus) == "too_fast"
-    assert send(neighbour) == "visible"
+    assert [send(neighbour, text) for text in ["", "", "{}"] * 2] == [
+        "empty",
+        "empty",
+        "visible",
+    ] * 2
