@@ -6,7 +6,7 @@ MAX_GAPS = 2000
 GAP_SECONDS = 300
 
 
-class Cursor:
+class LogCursor:
     """The highest id read, and the lower ones that may still appear, with when each was missed."""
 
     def __init__(self, last: int) -> None:

@@ -9,7 +9,7 @@ import msgspec
 from core.concurrency.loops import per_loop, spawn
 from core.db.postgres import fetch
 from core.outages import OUTAGES
-from events.cursor import MAX_GAPS, Cursor
+from events.cursor import MAX_GAPS, LogCursor
 from events.registry import find_groups
 from events.schemas import Event
 from realtime.hub import get_hub
@@ -45,7 +45,7 @@ async def _follow() -> None:
         await asyncio.sleep(READ_SECONDS)
         try:
             # From a little way back, to find the gaps there. Listeners get nothing old.
-            cursor = cursor or Cursor(max(0, (await fetch(_LAST))[0][0] - MAX_GAPS))
+            cursor = cursor or LogCursor(max(0, (await fetch(_LAST))[0][0] - MAX_GAPS))
             await _catch_up(cursor)
         except OUTAGES:
             continue
@@ -53,7 +53,7 @@ async def _follow() -> None:
             logger.exception("The log of events could not be read")
 
 
-async def _catch_up(cursor: Cursor) -> None:
+async def _catch_up(cursor: LogCursor) -> None:
     if cursor.gaps:
         _deliver(cursor, await fetch(_LATE, [list(cursor.gaps)]))
     while rows := await fetch(_NEW, [cursor.last, BATCH_EVENTS]):
@@ -63,7 +63,7 @@ async def _catch_up(cursor: Cursor) -> None:
     cursor.close_old_gaps(time.monotonic())
 
 
-def _deliver(cursor: Cursor, rows: list[tuple[int, float, str]]) -> None:
+def _deliver(cursor: LogCursor, rows: list[tuple[int, float, str]]) -> None:
     hub, now = get_hub(), time.monotonic()
     for event_id, age, text in rows:
         cursor.advance(event_id, now)

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
-from moderation.forms import SiteForm
+from moderation.forms import ScopeForm
 from moderation.links import queue_url
 from moderation.models import LogEntry
 from moderation.search import Search, show_count
@@ -40,7 +40,7 @@ def fill(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     context["title"] = "Overview"
     if not get_sites(account).exists():
         return context | {"may_add_site": settings.SIGNUP_ENABLED or account.is_superuser}
-    form = SiteForm(request.GET, get_scope(request))
+    form = ScopeForm(request.GET, get_scope(request))
     scope = form.get_scope()
     days = get_days(scope)
     entries = within(LogEntry.objects.without_swept(), scope).order_by("-id")

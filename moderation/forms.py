@@ -52,7 +52,7 @@ def _hidden() -> forms.CharField:
     return forms.CharField(required=False, max_length=100, widget=forms.HiddenInput)
 
 
-class SiteForm(forms.Form):
+class ScopeForm(forms.Form):
     site = _search_box("Site")
 
     def __init__(self, data: Any, scope: Scope) -> None:
@@ -69,7 +69,7 @@ class SiteForm(forms.Form):
         return [name] if self._scope is None or name in self._scope else []
 
 
-class SearchForm(SiteForm):
+class SearchForm(ScopeForm):
     q = _search_box("Search the text")
     by = _search_box("Author")
     page = _search_box("Page or video")

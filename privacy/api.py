@@ -23,7 +23,7 @@ class AccountData(SiteView):
         return Response(describe_account(self.commenter))
 
 
-class Account(SiteView):
+class OwnAccount(SiteView):
     permission_classes = (IsFromAllowedOrigin, HasFreshSignIn)
 
     @extend_schema(responses={204: None})

@@ -94,7 +94,7 @@ class OwnComment(CommentView):
         return Response(status=204)
 
 
-class Source(CommentView):
+class CommentSource(CommentView):
     @extend_schema(responses=SourceSerializer)
     def get(self, request: Request, comment: str) -> Response:
         """The Markdown of one's own comment, exactly as it was saved."""

@@ -10,7 +10,7 @@ from sites.models.commenter import COMMENTER_ID_LENGTH
 MAX_SEARCH_CHARACTERS = 100
 
 
-class PageForm(forms.Form):
+class FeedForm(forms.Form):
     before = forms.SlugField(required=False, max_length=2 * COMMENT_ID_LENGTH)
     words = forms.CharField(required=False, max_length=MAX_SEARCH_CHARACTERS)
     author = forms.SlugField(required=False, max_length=COMMENTER_ID_LENGTH)

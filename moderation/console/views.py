@@ -13,7 +13,7 @@ from moderation.batches import Batch
 from moderation.console.buttons import BUTTONS
 from moderation.console.controls import CONTROLS
 from moderation.console.feed import load_console_state, load_page
-from moderation.console.forms import MAX_SEARCH_CHARACTERS, HeldForm, PageForm
+from moderation.console.forms import MAX_SEARCH_CHARACTERS, FeedForm, HeldForm
 from moderation.forms import ActForm, read
 from moderation.links import queue_url
 from sites.access import get_staff_commenter
@@ -41,7 +41,7 @@ def page(request: HttpRequest, video_id: str) -> HttpResponse:
 @require_safe
 def feed(request: HttpRequest, video_id: str) -> HttpResponse:
     video = get_scoped_video(request, video_id)
-    asked = read(PageForm(request.GET))
+    asked = read(FeedForm(request.GET))
     standing = load_console_state(video, read(HeldForm(request.GET))["held"])
     return _answer({"page": load_page(video, **asked), "standing": standing})
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from events import cursor, delivery, log, registry
-from events.cursor import Cursor
+from events.cursor import LogCursor
 from events.models import StoredEvent
 from events.schemas import Event, EventType
 from launcher.database import connect
@@ -94,7 +94,7 @@ def test_the_log_holds_no_words(news, ana, lia, write, kind):
 
 @given(st.permutations(range(1, 12)), st.sets(st.integers(1, 11)), st.sets(st.integers(0, 10)))
 def test_a_cursor_reads_each_id_once_in_any_order_of_commits(order, rolled_back, reads):
-    place, committed, read = Cursor(0), set(), []
+    place, committed, read = LogCursor(0), set(), []
     for step, event_id in enumerate(order):
         committed |= {event_id} - rolled_back
         if step in reads or step == len(order) - 1:

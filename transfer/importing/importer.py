@@ -23,7 +23,7 @@ from transfer import tables
 from transfer.importing.authors import Authors
 from transfer.importing.bodies import MAX_BODY_CHARACTERS, MAX_TAGS, is_too_long
 from transfer.importing.loading import Extras, Loader, split_batches
-from transfer.importing.page_mapping import Place, Places
+from transfer.importing.page_mapping import PageMapping, TargetPage
 from transfer.importing.pages import check_room, find_pages, save_pages
 from transfer.importing.plan import Step, plan
 from transfer.importing.prefixes import Prefixes
@@ -99,7 +99,9 @@ class _Import:
         else:
             extras = Authors(site, spool, report)
         home = site.origins[0] if site.origins else ""
-        places = Places(Prefixes(prefixes, home), site.hosts, report).gather(spool.read_pages())
+        places = PageMapping(Prefixes(prefixes, home), site.hosts, report).gather(
+            spool.read_pages()
+        )
         for batch in batched(places):
             find_pages(site.name, batch, report)
         check_room(places)
@@ -116,7 +118,7 @@ class _Import:
             Loader(spool, extras).load(self._plan(places, "Saving"))
         extras.finish()
 
-    def _plan(self, places: list[Place], stage: str) -> Iterator[list[Step]]:
+    def _plan(self, places: list[TargetPage], stage: str) -> Iterator[list[Step]]:
         for steps in split_batches(plan(self.spool.read_outline(), places, self.report)):
             yield steps
             self._show(stage, sum(self.report.counts.values()) / self.report.total)

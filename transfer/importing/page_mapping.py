@@ -20,7 +20,7 @@ MAX_KEY_CHARACTERS = 100_000_000
 
 
 @dataclass(slots=True)
-class Place:
+class TargetPage:
     keys: list[str]
     url: str
     title: str
@@ -37,15 +37,15 @@ class Place:
     id: str = ""
 
 
-class Places:
+class PageMapping:
     def __init__(self, prefixes: Prefixes, hosts: list[str], report: ImportReport) -> None:
         self.prefixes, self.hosts, self.report = prefixes, hosts, report
-        self.places: list[Place] = []
-        self.by_key: dict[str, Place] = {}
+        self.places: list[TargetPage] = []
+        self.by_key: dict[str, TargetPage] = {}
         self.identifiers: dict[int, str] = {}
         self.characters = 0
 
-    def gather(self, pages: Iterable[UsedPage]) -> list[Place]:
+    def gather(self, pages: Iterable[UsedPage]) -> list[TargetPage]:
         """Pages that share a key become one. They come busiest first, and the first keeps it."""
         for used in pages:
             if used.comments or used.page.closed or used.page.id:
@@ -88,11 +88,11 @@ class Places:
         if used.stored_id and not place.earlier_id:
             place.earlier_id, _ = split_id(used.stored_id)
 
-    def _start(self, page: SourcePage, url: str) -> Place:
+    def _start(self, page: SourcePage, url: str) -> TargetPage:
         mapped, link = self.prefixes.apply(url), ""
         with suppress(BadInput):
             link = clean_url(mapped)
-        place = Place(
+        place = TargetPage(
             keys=[],
             url=link,
             title=one_line(page.title, MAX_TITLE_LENGTH),
@@ -121,7 +121,7 @@ class Places:
     def _is_own(self, key: str) -> bool:
         return not is_url(key) or is_on_hosts(key, self.hosts)
 
-    def _describe(self, places: list[Place]) -> None:
+    def _describe(self, places: list[TargetPage]) -> None:
         hosts: dict[str, Host] = {}
         for place in places:
             if key := next(filter(is_url, place.keys), ""):

@@ -12,14 +12,14 @@ from comments.models import MAX_COMMENTS_PER_PAGE, Page, PageKey
 from core.ids import random_id
 from core.iteration import batched
 from core.refusals import BadInput
-from transfer.importing.page_mapping import Place
+from transfer.importing.page_mapping import TargetPage
 from transfer.importing.report import ImportReport
 
 ATTEMPTS = 3
 
 
 def find_pages(
-    site_id: str, places: Sequence[Place], report: ImportReport | None
+    site_id: str, places: Sequence[TargetPage], report: ImportReport | None
 ) -> dict[str, str]:
     """Set the id of each place that has a page already. Returns the keys that are in use."""
     wanted = [key for place in places for key in place.keys]
@@ -34,7 +34,7 @@ def find_pages(
     return used
 
 
-def check_room(places: Sequence[Place]) -> None:
+def check_room(places: Sequence[TargetPage]) -> None:
     """Several places may lead to one stored page, whose removed comments take room too."""
     sizes: Counter[str] = Counter()
     for ids in batched({place.id for place in places if place.id}):
@@ -50,7 +50,7 @@ def check_room(places: Sequence[Place]) -> None:
             )
 
 
-def save_pages(site_id: str, places: Sequence[Place]) -> None:
+def save_pages(site_id: str, places: Sequence[TargetPage]) -> None:
     for attempts_left in reversed(range(ATTEMPTS)):
         try:
             with transaction.atomic():
@@ -62,7 +62,7 @@ def save_pages(site_id: str, places: Sequence[Place]) -> None:
             return
 
 
-def _save_pages(site_id: str, places: Sequence[Place]) -> None:
+def _save_pages(site_id: str, places: Sequence[TargetPage]) -> None:
     used = find_pages(site_id, places, None)
     stored = Page.objects.filter(site_id=site_id).in_bulk([p.id for p in places if p.id])
     for place in places:
@@ -87,7 +87,7 @@ def _save_pages(site_id: str, places: Sequence[Place]) -> None:
     announce_pages(site_id, (derive_page_id(site_id, added.key) for added in keys))
 
 
-def _build(site_id: str, place: Place) -> Page:
+def _build(site_id: str, place: TargetPage) -> Page:
     return Page(
         id=place.id,
         site_id=site_id,
@@ -98,7 +98,7 @@ def _build(site_id: str, place: Place) -> Page:
     )
 
 
-def _complete(page: Page, place: Place, *, is_renamed: bool) -> None:
+def _complete(page: Page, place: TargetPage, *, is_renamed: bool) -> None:
     """Fill in a page that the site has. What its owner has set since an import stays."""
     fields = {
         "title": page.title or place.title,

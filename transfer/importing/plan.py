@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from comments.models import MAX_DEPTH
-from transfer.importing.page_mapping import Place
+from transfer.importing.page_mapping import TargetPage
 from transfer.importing.report import ImportReport
 from transfer.importing.spool import Outline
 
@@ -15,7 +15,7 @@ MISSING = -1
 
 
 class Step(NamedTuple):
-    place: Place
+    place: TargetPage
     row: int
     key: str
     parent: int | str
@@ -25,7 +25,7 @@ class Step(NamedTuple):
 
 
 def plan(
-    outline: Iterable[Outline], places: Sequence[Place], report: ImportReport
+    outline: Iterable[Outline], places: Sequence[TargetPage], report: ImportReport
 ) -> Iterator[Step]:
     """Count every comment in the report, and yield a step for each new one."""
     for index, comments in groupby(outline, attrgetter("place")):
@@ -39,7 +39,7 @@ def plan(
 class _Thread:
     """One place's comments. Most go straight through; a reply older than its parent waits."""
 
-    def __init__(self, place: Place, report: ImportReport) -> None:
+    def __init__(self, place: TargetPage, report: ImportReport) -> None:
         self.place, self.report = place, report
         self.depths: dict[int | str, int] = {TOP: 0}
         self.standins: dict[int, int | str] = {}
