@@ -8,7 +8,9 @@ import socket
 import sys
 import threading
 import warnings
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 import uvicorn
 from celery.exceptions import SecurityWarning
@@ -81,7 +83,7 @@ def run_celery(job: str) -> None:
         ],
     }
     if job == "tasks":
-        os.nice(TASK_NICENESS)
+        lower_priority()
     warnings.simplefilter("ignore", SecurityWarning)  # About root and pickle, which we refuse.
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would load the whole admin into each worker.
     app = import_module("hubbub.celery").app
@@ -90,6 +92,13 @@ def run_celery(job: str) -> None:
     app.loader.import_default_modules()
     os.write(LINE, b"!")
     app.start(["--quiet", *commands[job]])
+
+
+def lower_priority() -> None:
+    os.nice(TASK_NICENESS)
+    # Where Linux groups processes by session, only the group's niceness counts against the others.
+    with suppress(OSError):
+        Path("/proc/self/autogroup").write_text(str(TASK_NICENESS))
 
 
 def follow_supervisor() -> None:
