@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.cache import cache
 from django.utils import timezone
 
+from events.delivery import deliver_pending
 from notifications.delivery import deliver
 from notifications.models import NOTICE_LIFETIME, Notice
 
@@ -21,9 +22,10 @@ def send_mail() -> None:
     """One runs at a time, so that two beats or two workers send nothing twice."""
     if not (settings.MAIL_ENABLED and cache.add("sending-mail", True, LOCK_SECONDS)):
         return
-    now, started = timezone.now(), time.monotonic()
+    started = time.monotonic()
     try:
-        deliver(now, should_stop=lambda: time.monotonic() > started + WORK_SECONDS)
+        deliver_pending(seconds=WORK_SECONDS / 4)  # Or a new comment would wait for two rounds.
+        deliver(timezone.now(), should_stop=lambda: time.monotonic() > started + WORK_SECONDS)
     except OSError as error:
         logger.warning("The mail server is away: %s", error)
     finally:

@@ -16,6 +16,7 @@ from cachetools import TTLCache
 from core.caches import register_cache
 from core.concurrency.batches import Batcher
 from core.concurrency.loops import per_loop
+from core.db.transactions import CONNECTIONS_PER_SITE
 from core.hot import Request
 from core.refusals import Refusal, TooFast, Unavailable
 from posting.drafts import Draft
@@ -26,7 +27,8 @@ from sites.access import check_belongs, check_origin
 from sites.models import Commenter
 from sites.tokens import bad_token, get_commenters, read_site_name
 
-THREADS_PER_SITE = 4
+# As many as it may have transactions, so that no thread is spent on waiting for a turn.
+THREADS_PER_SITE = CONNECTIONS_PER_SITE
 # Within a minute, in one web worker. After the first in a row, a token is refused unread. After
 # the second, refusals are answered late, and the address's other posts are not touched.
 REFUSALS_PER_TOKEN = 60

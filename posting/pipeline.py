@@ -50,7 +50,6 @@ def post_comments(kind: AnyKind, place_name: str, drafts: Sequence[Draft]) -> li
         return [refusal] * len(drafts)
 
     for_each(drafts, partial(_read_key, kind, place))
-    _answer_retries(kind, place, drafts)
     for_each(drafts, partial(checks.check_cheaply, kind))
     for_each(drafts, partial(kind.admit, place))
     originals = _find_originals(drafts)
@@ -65,6 +64,8 @@ def post_comments(kind: AnyKind, place_name: str, drafts: Sequence[Draft]) -> li
         finally:
             if unsaved := [draft for draft in new if not isinstance(draft.answer, Post)]:
                 limits.give_back(limit for draft in unsaved for limit in draft.limits)
+    # A retry is noticed only when it clashes or is refused, which spares every other post a query.
+    _answer_retries(kind, place, [draft for draft in drafts if isinstance(draft.answer, Refusal)])
     return [cast("Post | Refusal", originals.get(draft, draft).answer) for draft in drafts]
 
 
@@ -90,8 +91,8 @@ def _answer_retries(kind: AnyKind, place: Place, drafts: Sequence[Draft]) -> Non
     sql = _EARLIER.format(table=kind.model._meta.db_table, place=kind.model.split_by)
     if ids := dict(execute(sql, [place.id, keys])):
         found = kind.select(None).filter(**{kind.model.split_by: place.id}).in_bulk(ids.values())
-        for draft in unanswered(drafts):
-            draft.answer = found.get(ids.get(draft.request_key))
+        for draft in drafts:
+            draft.answer = found.get(ids.get(draft.request_key), draft.answer)
 
 
 def _find_originals(drafts: Sequence[Draft]) -> dict[Draft, Draft]:

@@ -5,6 +5,10 @@ from contextlib import contextmanager
 
 from core.db.sql import execute
 
+_CALL = "SELECT {}(hashtextextended(%s, 0))"
+# For a caller that sends it ahead of a statement of its own. It takes the name.
+SHARE_LOCK = _CALL.format("pg_advisory_xact_lock_shared")
+
 
 def lock(name: str, *, shared: bool = False) -> None:
     """Wait for the lock, and hold it until the transaction ends."""
@@ -28,5 +32,5 @@ def try_lock(name: str) -> Iterator[bool]:
 
 
 def _call(function: str, name: str) -> bool:
-    [(answer,)] = execute(f"SELECT {function}(hashtextextended(%s, 0))", [name])
+    [(answer,)] = execute(_CALL.format(function), [name])
     return bool(answer)

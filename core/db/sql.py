@@ -17,9 +17,10 @@ CLASHES = (IntegrityError, InternalError)
 
 
 def execute(sql: str, params: Params) -> list[tuple[Any, ...]]:
-    """Run a statement that returns rows, on Django's connection and in its transaction."""
+    """The rows of the last statement, run on Django's connection and in its transaction."""
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
+        cursor.set_result(-1)
         rows: list[tuple[Any, ...]] = cursor.fetchall()
     return rows
 
