@@ -28,6 +28,8 @@ Step = Callable[..., Progress]
 
 RETRY_AFTER_LOCK = timedelta(seconds=1)
 RETRY_AFTER_FAILURE = timedelta(minutes=1)
+# A worker's low priority does not reach what it asks of PostgreSQL and of the web workers.
+REST_PER_WORK = 2
 
 
 def start_job(site_id: str, step: Step, *, steps_now: int, **arguments: Any) -> None:
@@ -48,11 +50,13 @@ def advance_job(site_id: str, step: Step, **lookups: Any) -> bool:
 def run_due_jobs(*, seconds: float) -> None:
     """Take the sites in turn, a step each. A site never occupies more than one worker."""
     deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
+    while (started := time.monotonic()) < deadline:
         due = BatchJob.objects.filter(due__lte=timezone.now())
         longest_waiting = due.order_by("site_id", "due").distinct("site_id")
         if not sum(map(_take_turn, longest_waiting)):
             return
+        now = time.monotonic()
+        time.sleep(max(0, min(REST_PER_WORK * (now - started), deadline - now)))
 
 
 def _take_first_steps(job: BatchJob, steps: int) -> None:
